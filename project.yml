@@ -1,0 +1,308 @@
+title: "spacy-mwe"
+description: >
+  Builds everything that the wheel bundles, from raw text to a packaged pipeline.
+  docs/training.md describes the steps. Override a variable after the directory, as in
+  `spacy project run all . --vars.corpus my-text --vars.gpu_id 0`.
+
+vars:
+  # The labelled sets; `fetch` downloads those that are missing.
+  data: "data"
+  # Any folder of .txt files, compressed or not, with one paragraph a line.
+  corpus: "data/corpus"
+  # Where every step writes.
+  work: "training"
+  # Where `bundle` writes.
+  bundle: "spacy_mwe/data/en"
+  gpu_id: -1
+  teacher: "en_core_web_lg"
+  # The pipeline whose tagging `report` shows beside ours.
+  peer: "en_core_web_sm"
+  # The corpus is dealt into this many shards; the tagger and the composer read some of them.
+  shards: 200
+  tagger_shards: 12
+  composer_shards: 100
+  # Further options for the `fasttext` step and for each training step.
+  fasttext_options: ""
+  train_options: ""
+  name: "mwe"
+  version: "0.1.0"
+
+workflows:
+  all:
+    - fetch
+    - datasets
+    - shards
+    - fasttext
+    - vectors
+    - teach
+    - mwe_tagger
+    - expressions
+    - associations
+    - mwe_composer
+    - mwe_relation
+    - idiom_token
+    - assemble
+    - bundle
+    - report
+    - package
+  demo:
+    - miniature
+
+commands:
+  - name: fetch
+    help: "Download the labelled sets that are missing"
+    script:
+      - >-
+        python -m spacy_mwe build fetch '${vars.data}'
+
+  - name: datasets
+    help: "Convert the labelled sets to DocBins"
+    script:
+      - >-
+        python -m spacy_mwe build datasets '${vars.data}' '${vars.work}/datasets'
+    deps:
+      - "${vars.data}/tratz"
+      - "${vars.data}/magpie"
+      - "${vars.data}/streusle"
+      - "spacy_mwe/training/datasets.py"
+      - "spacy_mwe/training/tratz.py"
+      - "spacy_mwe/training/magpie.py"
+      - "spacy_mwe/training/streusle.py"
+    outputs:
+      - "${vars.work}/datasets"
+
+  - name: shards
+    help: "Shuffle the corpus into shards"
+    script:
+      - >-
+        python -m spacy_mwe build shards '${vars.corpus}' '${vars.work}/shards' --n-shards ${vars.shards}
+    deps:
+      - "${vars.corpus}"
+      - "spacy_mwe/training/shards.py"
+    outputs:
+      - "${vars.work}/shards"
+
+  - name: fasttext
+    help: "Train subword vectors"
+    script:
+      - >-
+        python -m spacy_mwe build fasttext '${vars.work}/shards' '${vars.work}/fasttext'
+        ${vars.fasttext_options}
+    deps:
+      - "${vars.work}/shards"
+      - "spacy_mwe/training/fasttext.py"
+      - "spacy_mwe/spelling.py"
+    outputs:
+      - "${vars.work}/fasttext/vectors.bin"
+
+  - name: vectors
+    help: "Compress the vectors"
+    script:
+      - >-
+        python -m spacy_mwe build vectors '${vars.work}/fasttext/vectors.bin' '${vars.work}/vectors'
+    deps:
+      - "${vars.work}/fasttext/vectors.bin"
+      - "spacy_mwe/features/sources.py"
+      - "spacy_mwe/models/vectors.py"
+    outputs:
+      - "${vars.work}/vectors"
+
+  - name: teach
+    help: "Have the teacher tag text for the tagger"
+    script:
+      - >-
+        python -m spacy_mwe build teach '${vars.work}/shards' '${vars.data}' '${vars.work}/teacher'
+        --teacher '${vars.teacher}' --n-shards ${vars.tagger_shards}
+    deps:
+      - "${vars.work}/shards"
+      - "${vars.data}/magpie"
+      - "${vars.data}/streusle"
+      - "spacy_mwe/training/tagging.py"
+      - "spacy_mwe/training/magpie.py"
+      - "spacy_mwe/training/streusle.py"
+    outputs:
+      - "${vars.work}/teacher/train"
+
+  - name: mwe_tagger
+    help: "Train the tagger"
+    script:
+      - >-
+        python -m spacy_mwe build train configs/mwe_tagger.cfg '${vars.work}/mwe_tagger'
+        --paths.train '${vars.work}/teacher/train'
+        --paths.dev '${vars.work}/datasets/streusle/dev.spacy'
+        --paths.mwe_vectors '${vars.work}/vectors' --gpu-id ${vars.gpu_id} ${vars.train_options}
+    deps:
+      - "configs/mwe_tagger.cfg"
+      - "${vars.work}/teacher/train"
+      - "${vars.work}/datasets/streusle/dev.spacy"
+      - "${vars.work}/vectors/vectors.safetensors"
+      - "spacy_mwe/models/tagger.py"
+      - "spacy_mwe/models/lemmas.py"
+      - "spacy_mwe/pipeline/tagger.py"
+      - "spacy_mwe/features/words.py"
+      - "spacy_mwe/pipeline/network_pipe.py"
+      - "spacy_mwe/training/loop.py"
+    outputs:
+      - "${vars.work}/mwe_tagger/model-best"
+
+  - name: expressions
+    help: "Tag text for the composer and mark its expressions"
+    script:
+      - >-
+        python -m spacy_mwe build expressions '${vars.work}/shards' '${vars.work}/expressions'
+        --model '${vars.work}/mwe_tagger/model-best' --n-shards ${vars.composer_shards}
+    deps:
+      - "${vars.work}/shards"
+      - "${vars.work}/mwe_tagger/model-best"
+      - "spacy_mwe/data/en/lexicon.txt"
+      - "spacy_mwe/data/en/words.toml"
+      - "spacy_mwe/data/gaps.toml"
+      - "spacy_mwe/data/patterns.json"
+      - "spacy_mwe/features/patterns.py"
+      - "spacy_mwe/features/entries.py"
+      - "spacy_mwe/lexicon/matcher.py"
+      - "spacy_mwe/lexicon/variants.py"
+      - "spacy_mwe/lexicon/plausibility.py"
+      - "spacy_mwe/training/tagging.py"
+    outputs:
+      - "${vars.work}/expressions/train"
+      - "${vars.work}/expressions/dev"
+
+  - name: associations
+    help: "Count which words go together"
+    script:
+      - >-
+        python -m spacy_mwe build associations '${vars.work}/expressions/train'
+        '${vars.work}/associations.safetensors'
+    deps:
+      - "${vars.work}/expressions/train"
+      - "spacy_mwe/training/associations.py"
+      - "spacy_mwe/models/association.py"
+    outputs:
+      - "${vars.work}/associations.safetensors"
+
+  - name: mwe_composer
+    help: "Train the composer"
+    script:
+      - >-
+        python -m spacy_mwe build train configs/mwe_composer.cfg '${vars.work}/mwe_composer'
+        --paths.train '${vars.work}/expressions/train'
+        --paths.dev '${vars.work}/expressions/dev'
+        --paths.mwe_vectors '${vars.work}/vectors' --gpu-id ${vars.gpu_id} ${vars.train_options}
+    deps:
+      - "configs/mwe_composer.cfg"
+      - "${vars.work}/expressions/train"
+      - "${vars.work}/expressions/dev"
+      - "${vars.work}/vectors/vectors.safetensors"
+      - "spacy_mwe/models/bilstm.py"
+      - "spacy_mwe/models/skipgram.py"
+      - "spacy_mwe/features/context.py"
+      - "spacy_mwe/pipeline/composer.py"
+      - "spacy_mwe/features/words.py"
+      - "spacy_mwe/pipeline/network_pipe.py"
+      - "spacy_mwe/training/loop.py"
+    outputs:
+      - "${vars.work}/mwe_composer/model-best"
+
+  - name: mwe_relation
+    help: "Train the relation classifier"
+    script:
+      - >-
+        python -m spacy_mwe build train configs/mwe_relation.cfg '${vars.work}/mwe_relation'
+        --paths.train '${vars.work}/datasets/tratz/train.spacy'
+        --paths.dev '${vars.work}/datasets/tratz/dev.spacy'
+        --paths.mwe_vectors '${vars.work}/vectors' --gpu-id ${vars.gpu_id} ${vars.train_options}
+    deps:
+      - "configs/mwe_relation.cfg"
+      - "${vars.work}/datasets/tratz/train.spacy"
+      - "${vars.work}/datasets/tratz/dev.spacy"
+      - "${vars.work}/vectors/vectors.safetensors"
+      - "spacy_mwe/models/relation.py"
+      - "spacy_mwe/pipeline/relation.py"
+      - "spacy_mwe/features/words.py"
+      - "spacy_mwe/pipeline/network_pipe.py"
+      - "spacy_mwe/training/loop.py"
+    outputs:
+      - "${vars.work}/mwe_relation/model-best"
+
+  - name: idiom_token
+    help: "Train the idiom classifier"
+    script:
+      - >-
+        python -m spacy_mwe build train configs/idiom_token.cfg '${vars.work}/idiom_token'
+        --paths.train '${vars.work}/datasets/magpie/train.spacy'
+        --paths.dev '${vars.work}/datasets/magpie/dev.spacy'
+        --paths.mwe_vectors '${vars.work}/vectors' --gpu-id ${vars.gpu_id} ${vars.train_options}
+    deps:
+      - "configs/idiom_token.cfg"
+      - "${vars.work}/datasets/magpie/train.spacy"
+      - "${vars.work}/datasets/magpie/dev.spacy"
+      - "${vars.work}/vectors/vectors.safetensors"
+      - "spacy_mwe/models/idiom.py"
+      - "spacy_mwe/features/idiom.py"
+      - "spacy_mwe/pipeline/idiom_token.py"
+      - "spacy_mwe/features/words.py"
+      - "spacy_mwe/pipeline/network_pipe.py"
+      - "spacy_mwe/training/loop.py"
+    outputs:
+      - "${vars.work}/idiom_token/model-best"
+
+  - name: assemble
+    help: "Join the trained components into one pipeline"
+    script:
+      - >-
+        python -m spacy_mwe build assemble '${vars.work}' '${vars.work}/pipeline'
+    deps:
+      - "${vars.work}/mwe_tagger/model-best"
+      - "${vars.work}/mwe_composer/model-best"
+      - "${vars.work}/mwe_relation/model-best"
+      - "${vars.work}/idiom_token/model-best"
+      - "${vars.work}/associations.safetensors"
+      - "spacy_mwe/data/en/lexicon.txt"
+      - "spacy_mwe/training/assemble.py"
+    outputs:
+      - "${vars.work}/pipeline"
+
+  - name: bundle
+    help: "Replace the weights that the wheel holds"
+    script:
+      - >-
+        python -m spacy_mwe build bundle '${vars.work}/pipeline' '${vars.bundle}'
+    deps:
+      - "${vars.work}/pipeline"
+      - "spacy_mwe/training/assemble.py"
+    outputs:
+      - "${vars.bundle}"
+
+  - name: report
+    help: "Score the pipeline on the test sets"
+    script:
+      - >-
+        python -m spacy_mwe build report '${vars.work}/datasets' --model '${vars.work}/pipeline'
+        --peer '${vars.peer}'
+    deps:
+      - "${vars.work}/pipeline"
+      - "${vars.work}/datasets"
+
+  - name: package
+    help: "Build an installable pipeline"
+    script:
+      - >-
+        python -c "import os, sys; os.makedirs(sys.argv[1], exist_ok=True)" '${vars.work}/packages'
+      - >-
+        python -m spacy package '${vars.work}/pipeline' '${vars.work}/packages'
+        --name ${vars.name} --version ${vars.version} --build wheel --force
+    deps:
+      - "${vars.work}/pipeline"
+    outputs:
+      - "${vars.work}/packages"
+
+  - name: miniature
+    help: "Run `all` on the small files in assets/; the bundled weights stay as they are"
+    script:
+      - >-
+        python -m spacy project run all . --vars.data assets --vars.corpus assets/corpus
+        --vars.work '${vars.work}/demo' --vars.bundle '${vars.work}/demo/bundle'
+        --vars.teacher bundled --vars.peer bundled --vars.shards 4 --vars.gpu_id ${vars.gpu_id}
+        --vars.fasttext_options '--epochs 2 --min-count 1 --buckets 2000'
+        --vars.train_options '--training.max_steps 60 --training.eval_frequency 30'

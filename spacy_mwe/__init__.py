@@ -1,0 +1,8 @@
+"""Multi-word expressions for spaCy: find them, embed them, and tell what they mean."""
+
+from .errors import MWEError
+from .expression import best, make_span
+from .loading import load
+
+__version__ = "0.1.0"
+__all__ = ["MWEError", "__version__", "best", "load", "make_span"]

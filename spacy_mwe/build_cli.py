@@ -1,0 +1,135 @@
+"""`spacy-mwe build`: the steps of project.yml. Each imports its code only when it runs."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from . import bundled
+from .features.sources import N_BUCKETS, N_WORDS, read_fasttext, save_source
+
+app = typer.Typer(
+    help="The steps that build a pipeline; see docs/training.md.", no_args_is_help=True
+)
+
+Folder = Annotated[Path, typer.Argument(exists=True, file_okay=False)]
+File = Annotated[Path, typer.Argument(exists=True, dir_okay=False)]
+Count = Annotated[int, typer.Option(min=1)]
+
+
+@app.command()
+def fetch(data: Path) -> None:
+    """Download the labelled sets that DATA lacks."""
+    from .training.fetch import fetch
+
+    fetch(data)
+
+
+@app.command()
+def datasets(data: Folder, output: Path) -> None:
+    """Convert Tratz, MAGPIE and STREUSLE to DocBins."""
+    from .training.datasets import convert_datasets
+
+    convert_datasets(data, output)
+
+
+@app.command()
+def shards(corpus: Folder, output: Path, n_shards: Count = 200) -> None:
+    """Shuffle a folder of text, one paragraph a line, into shards."""
+    from .training.shards import write_shards
+
+    write_shards(corpus, output, n_shards)
+
+
+@app.command()
+def fasttext(
+    shards: Folder,
+    output: Path,
+    lang: str = bundled.LANG,
+    width: Count = 200,
+    epochs: Count = 4,
+    min_count: Count = 5,
+    buckets: Count = 1_000_000,
+) -> None:
+    """Train fastText vectors on the shards."""
+    from .training.fasttext import train_fasttext
+
+    train_fasttext(
+        shards, output, lang=lang, width=width, epochs=epochs, min_count=min_count, buckets=buckets
+    )
+
+
+@app.command()
+def vectors(
+    fasttext: File, output: Path, n_words: Count = N_WORDS, n_buckets: Count = N_BUCKETS
+) -> None:
+    """Compress a fastText .bin or .vec file into the table that the components read."""
+    save_source(read_fasttext(fasttext, n_words, n_buckets), output)
+
+
+@app.command()
+def teach(
+    shards: Folder,
+    data: Folder,
+    output: Path,
+    teacher: str = "en_core_web_lg",
+    n_shards: Count = 12,
+) -> None:
+    """Have a larger pipeline tag the tagger's training text."""
+    from .training.tagging import teach
+
+    teach(shards, data, output, teacher=teacher, n_shards=n_shards)
+
+
+@app.command()
+def expressions(
+    shards: Folder, output: Path, model: str = bundled.BUNDLED, n_shards: Count = 100
+) -> None:
+    """Tag shards and mark their expressions, for the composer to train on."""
+    from .training.tagging import find_expressions
+
+    find_expressions(shards, output, model=model, n_shards=n_shards)
+
+
+@app.command()
+def associations(corpus: Folder, output: Path) -> None:
+    """Count which words go together in tagged shards."""
+    from .training.associations import count_associations
+
+    count_associations(corpus, output)
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def train(context: typer.Context, config: File, output: Path, gpu_id: int = -1) -> None:
+    """Train as `spacy train` does, overrides included, and go on after a kill."""
+    from spacy.cli._util import parse_config_overrides
+
+    from .training.loop import train
+
+    train(config, output, parse_config_overrides(context.args), gpu_id)
+
+
+@app.command()
+def assemble(work: Folder, output: Path) -> None:
+    """Join the components trained under WORK into one pipeline."""
+    from .training.assemble import assemble
+
+    assemble(work, output)
+
+
+@app.command()
+def bundle(model: Folder, output: Path) -> None:
+    """Write a pipeline's learned files in the form that the wheel holds."""
+    from .training.assemble import bundle
+
+    bundle(model, output)
+
+
+@app.command()
+def report(
+    datasets: Folder, model: str = bundled.BUNDLED, part: str = "test", peer: str = "en_core_web_sm"
+) -> None:
+    """Score a pipeline on the converted sets, beside baselines."""
+    from .training.report import report
+
+    print(report(model, datasets, part=part, peer=peer))

@@ -1,0 +1,156 @@
+"""Every registered name and default. spaCy imports this for all its users, so it reads no files."""
+
+from typing import Any
+
+from spacy.language import Language
+from spacy.util import registry
+
+from .bundled import BUNDLED
+from .expression import SPANS_KEY, THRESHOLD, register_extensions
+from .models.bilstm import BiLSTMComposer
+from .models.idiom import IdiomNetwork
+from .models.relation import RelationNetwork
+from .models.tagger import TaggerNetwork
+from .models.wrappers import NetworkModel, architecture
+from .pipeline.boundary import MWEBoundary
+from .pipeline.composer import MWEComposer
+from .pipeline.idiom_token import IdiomToken
+from .pipeline.relation import MWERelation
+from .pipeline.tagger import MWETagger
+
+# A stored Doc must read right in a process that never builds one of the components.
+register_extensions()
+
+
+@registry.architectures("spacy_mwe.BiLSTMComposer.v1")
+def bilstm_composer(width: int) -> NetworkModel:
+    return architecture(BiLSTMComposer, width=width)
+
+
+@registry.architectures("spacy_mwe.RelationMLP.v1")
+def relation_mlp(width: int) -> NetworkModel:
+    return architecture(RelationNetwork, width=width)
+
+
+@registry.architectures("spacy_mwe.IdiomBiLSTM.v1")
+def idiom_bilstm(width: int) -> NetworkModel:
+    return architecture(IdiomNetwork, width=width)
+
+
+@registry.architectures("spacy_mwe.TaggerCNN.v1")
+def tagger_cnn(width: int, depth: int, n_buckets: int) -> NetworkModel:
+    return architecture(TaggerNetwork, width=width, depth=depth, n_buckets=n_buckets)
+
+
+@Language.factory(
+    "mwe_boundary",
+    default_config={
+        "spans_key": SPANS_KEY,
+        "patterns": "default",
+        "lexicons": [BUNDLED],
+        "threshold": THRESHOLD,
+        "keep_spans": True,
+    },
+    requires=["token.pos", "token.lemma"],
+    assigns=["doc.spans", "span._.mwe_score", "span._.mwe_gloss", "span._.mwe_glosses"],
+)
+def make_boundary(
+    nlp: Language,
+    name: str,
+    spans_key: str,
+    patterns: str | list[dict[str, Any]],
+    lexicons: list[str],
+    threshold: float,
+    keep_spans: bool,
+) -> MWEBoundary:
+    return MWEBoundary(
+        nlp.vocab,
+        name,
+        spans_key=spans_key,
+        patterns=patterns,
+        lexicons=lexicons,
+        threshold=threshold,
+        keep_spans=keep_spans,
+    )
+
+
+@Language.factory(
+    "mwe_composer",
+    default_config={
+        "spans_key": SPANS_KEY,
+        "window": 2,
+        "n_negatives": 10,
+        "alone_rate": 0.3,
+        "model": {"@architectures": "spacy_mwe.BiLSTMComposer.v1", "width": 200},
+    },
+    assigns=["span._.mwe_vector"],
+    default_score_weights={"mwe_context_acc": 1.0},
+)
+def make_composer(
+    nlp: Language,
+    name: str,
+    model: NetworkModel,
+    spans_key: str,
+    window: int,
+    n_negatives: int,
+    alone_rate: float,
+) -> MWEComposer:
+    return MWEComposer(
+        nlp.vocab,
+        model,
+        name,
+        tokenizer=nlp.tokenizer,
+        spans_key=spans_key,
+        window=window,
+        n_negatives=n_negatives,
+        alone_rate=alone_rate,
+    )
+
+
+@Language.factory(
+    "mwe_relation",
+    default_config={
+        "spans_key": SPANS_KEY,
+        "model": {"@architectures": "spacy_mwe.RelationMLP.v1", "width": 768},
+    },
+    requires=["doc.spans"],
+    assigns=["span._.mwe_relation", "span._.mwe_relation_coarse", "span._.mwe_relation_score"],
+    default_score_weights={"mwe_relation_f": 1.0},
+)
+def make_relation(nlp: Language, name: str, model: NetworkModel, spans_key: str) -> MWERelation:
+    return MWERelation(nlp.vocab, model, name, tokenizer=nlp.tokenizer, spans_key=spans_key)
+
+
+@Language.factory(
+    "idiom_token",
+    default_config={
+        "spans_key": SPANS_KEY,
+        "model": {"@architectures": "spacy_mwe.IdiomBiLSTM.v1", "width": 96},
+    },
+    requires=["doc.spans"],
+    assigns=["span._.mwe_idiomatic"],
+    default_score_weights={
+        "mwe_idiomatic_acc": 1.0,
+        "mwe_idiomatic_macro_f": 0.0,
+        "mwe_literal_r": 0.0,
+    },
+)
+def make_idiom_token(nlp: Language, name: str, model: NetworkModel, spans_key: str) -> IdiomToken:
+    return IdiomToken(nlp.vocab, model, name, spans_key=spans_key)
+
+
+@Language.factory(
+    "mwe_tagger",
+    default_config={
+        "model": {
+            "@architectures": "spacy_mwe.TaggerCNN.v1",
+            "width": 128,
+            "depth": 4,
+            "n_buckets": 8192,
+        },
+    },
+    assigns=["token.tag", "token.pos", "token.lemma", "token.is_sent_start"],
+    default_score_weights={"tag_acc": 0.5, "pos_acc": 0.2, "lemma_acc": 0.1, "sents_f": 0.2},
+)
+def make_tagger(nlp: Language, name: str, model: NetworkModel) -> MWETagger:
+    return MWETagger(nlp.vocab, model, name)

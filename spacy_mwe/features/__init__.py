@@ -1,0 +1,1 @@
+"""From Docs to what the networks and matchers take."""

@@ -1,0 +1,129 @@
+"""Candidates from part-of-speech patterns, through spaCy's Matcher."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from spacy.matcher import Matcher
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from .. import bundled
+from ..errors import PipelineError
+from ..models.association import ASSOCIATIONS_FILE, Associations
+from ..spelling import fold
+from .candidates import Candidate
+from .words import Words
+
+_ANNOTATIONS = ("TAG", "POS", "LEMMA", "MORPH", "DEP", "ENT_TYPE")
+# The association that scores one half, and how sharply the score rises around it.
+_MIDPOINT = 0.36
+_STEEPNESS = 12
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """One item of the `patterns` setting; docs/components.md describes the keys."""
+
+    label: str
+    pattern: list[dict[str, Any]]
+    head: int | None = -1
+    min_score: float = 0.0
+    overlap: bool = False
+
+
+@cache
+def bundled_associations(lang: str) -> Associations:
+    """Empty for a language that has none."""
+    if lang != bundled.LANG:
+        return Associations.from_counts({}, {})
+    path = bundled.FOLDER / ASSOCIATIONS_FILE
+    return Associations.from_bytes(path.read_bytes(), str(path))
+
+
+class PatternFinder:
+    def __init__(self, vocab: Vocab, patterns: str | Sequence[dict[str, Any]], name: str) -> None:
+        if isinstance(patterns, str):
+            presets = json.loads((bundled.DATA / "patterns.json").read_text(encoding="utf-8"))
+            if patterns not in presets:
+                raise PipelineError(
+                    f"{name}: there is no preset {patterns!r}. Set `patterns` to "
+                    f"{', '.join(map(repr, presets))} or a list of your own."
+                )
+            patterns = presets[patterns]
+        self._matcher = Matcher(vocab, validate=True)
+        self._patterns: dict[int, Pattern] = {}
+        for number, setting in enumerate(patterns):
+            key = vocab.strings.add(f"mwe_pattern_{number}")
+            try:
+                self._patterns[key] = pattern = Pattern(**setting)  # type: ignore[arg-type]
+                self._matcher.add(key, [pattern.pattern])
+                if pattern.head not in (0, -1, None) or not 0 <= pattern.min_score <= 1:
+                    raise ValueError("head is 0, -1 or null, and min_score is from 0 to 1")
+                if any("_" in token for token in pattern.pattern):
+                    raise ValueError("custom extensions cannot be matched")
+            except (TypeError, ValueError) as error:
+                raise PipelineError(
+                    f"{name}: cannot use the pattern {setting} ({str(error).strip()}). Write it as "
+                    '{"label": "ADJ_NOUN", "pattern": [{"POS": "NOUN"}, {"POS": "ADJ"}]}.'
+                ) from error
+        used = {
+            key.upper() for p in self._patterns.values() for token in p.pattern for key in token
+        }
+        self.annotations = [name for name in _ANNOTATIONS if name in used]
+
+    def __call__(self, words: Words, associations: Associations) -> Iterator[Candidate]:
+        matches = self._match(words)
+        if not matches:
+            return
+        lemmas = words.types("LEMMA")
+        lemma_of, orth_of = lemmas.of_word.tolist(), words.orths.of_word.tolist()
+        is_name = words.token_array(["POS"])[words.tokens, 0] == words.vocab.strings["PROPN"]
+
+        def lemma(position: int) -> str:
+            return fold(lemmas.texts[lemma_of[position]]) or words.folded[orth_of[position]]
+
+        def spelling(position: int) -> str:
+            return (words.orths.texts if is_name[position] else words.folded)[orth_of[position]]
+
+        pairs = [pair for _, positions in matches for pair in pairwise(map(lemma, positions))]
+        strengths = associations[pairs]
+        scores = iter((1 / (1 + np.exp(_STEEPNESS * (_MIDPOINT - strengths)))).tolist())
+        for pattern, positions in matches:
+            form = [spelling(position) for position in positions]
+            if pattern.head is not None:
+                form[pattern.head] = lemma(positions[pattern.head])
+            # A phrase is only as conventional as its weakest joint.
+            score = max(min(next(scores) for _ in positions[1:]), pattern.min_score)
+            yield Candidate(tuple(positions), pattern.label, " ".join(form), score)
+
+    def _match(self, words: Words) -> list[tuple[Pattern, range]]:
+        if not self._patterns:
+            return []
+        matches = self._matcher(self._as_one_doc(words), allow_missing=True)
+        if not matches:
+            return []
+        starts, ends = np.array([match[1:] for match in matches]).T
+        hyphened = np.append(words.hyphened, False)
+        whole = ~hyphened[starts] & ~hyphened[ends] & (ends - starts > 1)
+        whole &= words.sentence_of(starts) == words.sentence_of(ends - 1)
+        taken: dict[str, set[int]] = {pattern.label: set() for pattern in self._patterns.values()}
+        kept = []
+        for number in np.lexsort((starts, starts - ends)).tolist():
+            key, start, end = matches[number][:3]
+            pattern, positions = self._patterns[key], range(start, end)
+            if whole[number] and (pattern.overlap or taken[pattern.label].isdisjoint(positions)):
+                taken[pattern.label].update(positions)
+                kept.append((pattern, positions))
+        return kept
+
+    def _as_one_doc(self, words: Words) -> Doc:
+        texts = words.orths.texts
+        doc = Doc(words.vocab, words=[texts[orth] for orth in words.orths.of_word.tolist()])
+        if self.annotations:
+            doc.from_array(self.annotations, words.token_array(self.annotations)[words.tokens])
+        return doc

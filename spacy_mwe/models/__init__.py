@@ -1,0 +1,1 @@
+"""Networks and tables. This package knows arrays and strings, not Docs."""

@@ -1,0 +1,31 @@
+"""What the four networks have in common."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+# Words in one padded batch: enough to keep the cores busy, few enough to bound memory.
+_BATCH_CELLS = 8192
+# A further LSTM call costs about as much as this many words of padding.
+_CALL_CELLS = 192
+
+
+class Network(nn.Module):
+    """A module whose `forward` takes NumPy arrays and, given the gold answers, returns the loss."""
+
+    def tensor(self, array: np.ndarray) -> Tensor:
+        return torch.as_tensor(array, device=next(self.parameters()).device)
+
+
+def batches_of_like_length(lengths: np.ndarray) -> Iterator[np.ndarray]:
+    """Indices into `lengths`, in groups that waste little on padding, each longest first."""
+    order = np.argsort(-lengths, kind="stable")
+    while len(order):
+        longest = lengths[order[0]]
+        fitting = lengths[order[: max(_BATCH_CELLS // longest, 1)]]
+        padding = np.cumsum(longest - fitting)
+        size = np.count_nonzero(padding <= _CALL_CELLS)
+        yield order[:size]
+        order = order[size:]

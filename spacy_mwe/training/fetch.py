@@ -1,0 +1,56 @@
+"""Downloading the labelled sets from their upstream repositories, at pinned commits."""
+
+import json
+from http.client import HTTPException
+from pathlib import Path
+from urllib.request import urlopen
+
+from tqdm import tqdm
+
+from ..errors import InputError
+from ..files import read_lines, write_bytes
+from . import magpie, streusle, tratz
+
+HOST = "https://raw.githubusercontent.com"
+
+_TRATZ = (
+    "vered1986/NC_embeddings/8dec4e2f7918ab7606abf61b9d90e4f2786a9652"
+    "/source/evaluation/classification/data"
+)
+_STREUSLE = "nert-nlp/streusle/9eb4fa91fce7edc28dcfb3761a81dbbd473de9a9"
+_MAGPIE_USES = "vernadankers/mt_idioms/b7fb4ceec68e9b86726d8b2c8259290834eec6d6/data/magpie"
+_MAGPIE = "hslh/magpie-corpus/7fa677b82b9a772dfa54bbdd0fb414412d73db3b"
+_MAGPIE_SPLIT = "MAGPIE_filtered_split_typebased.jsonl"
+_N_IDIOMS = 1727
+_TIMEOUT = 60
+
+
+def fetch(data: Path, host: str = HOST) -> None:
+    """Download whichever files `data` lacks."""
+    sources = {f"tratz/{tratz.SHIPPED_SPLIT}/{name}": _TRATZ for name in tratz.FILES.values()}
+    sources |= {f"streusle/{name}": _STREUSLE for name in streusle.FILES.values()}
+    split = data / "magpie" / magpie.SPLIT_FILE
+    # The split is written last, so it marks MAGPIE as complete.
+    if not split.exists():
+        sources |= {f"magpie/inputs/{n}.tsv": _MAGPIE_USES for n in range(_N_IDIOMS)}
+        sources[f"magpie/{_MAGPIE_SPLIT}"] = _MAGPIE
+    for name, repository in tqdm(sources.items(), desc="fetch", unit="file"):
+        if not (data / name).exists():
+            _download(f"{host}/{repository}/{name.partition('/')[2]}", data / name)
+    if not split.exists():
+        uses = map(json.loads, read_lines(data / "magpie" / _MAGPIE_SPLIT))
+        parts = {
+            use["idiom"]: {"tra": "train", "dev": "dev"}.get(use["split"][:3], "test")
+            for use in uses
+        }
+        write_bytes(split, "".join(f"{idiom}\t{part}\n" for idiom, part in parts.items()).encode())
+
+
+def _download(url: str, path: Path) -> None:
+    try:
+        with urlopen(url, timeout=_TIMEOUT) as response:
+            write_bytes(path, response.read())
+    except (OSError, HTTPException) as error:
+        raise InputError(
+            f"Cannot download {url} ({error}). Rerun this step, or save the file as {path}."
+        ) from error

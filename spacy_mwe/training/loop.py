@@ -1,0 +1,94 @@
+"""`spacy train` that shows its progress and goes on after a kill. It takes the same configs."""
+
+import json
+import sys
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from spacy import util
+from spacy.language import Language
+from spacy.schemas import ConfigSchemaTraining
+from spacy.training.initialize import init_nlp
+from spacy.training.loop import (
+    create_evaluation_callback,
+    create_train_batches,
+    train_while_improving,
+    update_meta,
+)
+from thinc.api import fix_random_seed, require_gpu
+from tqdm import tqdm
+
+from ..files import replacing
+from .resume import digest, resumable
+
+_PROGRESS = "progress.json"
+
+
+def train(config_path: Path, output: Path, overrides: dict[str, Any], gpu_id: int) -> None:
+    """Write `output/model-best`. The optimizer's momentum is all that a resumed run loses."""
+    if gpu_id >= 0:
+        require_gpu(gpu_id)
+    config = util.load_config(config_path, overrides=overrides, interpolate=False)
+    inputs = digest(Path(path) for path in config.interpolate()["paths"].values() if path)
+    with resumable(output, config=config.to_str(), inputs=inputs):
+        last = output / "model-last"
+        if last.exists():
+            nlp, progress = util.load_model(last), json.loads((last / _PROGRESS).read_text())
+        else:
+            nlp = init_nlp(config, use_gpu=gpu_id)
+            progress = {"step": 0, "best_step": 0, "best_score": float("-inf")}
+        _run(nlp, output, progress)
+
+
+def _run(nlp: Language, output: Path, progress: dict[str, Any]) -> None:
+    config = nlp.config.interpolate()
+    settings = util.registry.resolve(config["training"], schema=ConfigSchemaTraining)
+    corpus, dev = util.resolve_dot_names(config, [settings["train_corpus"], settings["dev_corpus"]])
+    evaluate = create_evaluation_callback(nlp, dev, settings["score_weights"])
+    done, max_steps = progress["step"], settings["max_steps"] or None
+    # The same seed deals the same batches, so a resumed run can skip those that it has had.
+    fix_random_seed(settings["seed"])
+    batches = create_train_batches(nlp, corpus, settings["batcher"], settings["max_epochs"])
+    for _ in range(done):
+        settings["optimizer"].step_schedules()
+    steps = train_while_improving(
+        nlp,
+        settings["optimizer"],
+        islice(batches, done, max_steps),
+        lambda: (0.0, {}),
+        dropout=settings["dropout"],
+        eval_frequency=sys.maxsize,
+        accumulate_gradient=settings["accumulate_gradient"],
+        patience=0,
+        max_steps=0,
+        exclude=settings["frozen_components"],
+        annotating_components=settings["annotating_components"],
+        before_update=settings["before_update"],
+    )
+
+    def checkpoint(step: int) -> None:
+        score, scores = evaluate()
+        tqdm.write(f"step {step}: dev score {score:.4f}")
+        update_meta(settings, nlp, {"other_scores": scores, "losses": {}})
+        progress["step"] = step
+        if score > progress["best_score"]:
+            progress.update(best_step=step, best_score=score)
+            _save(nlp, output / "model-best", progress)
+        _save(nlp, output / "model-last", progress)
+
+    step = done
+    for _ in tqdm(steps, desc=output.name, unit="step", initial=done, total=max_steps):
+        step += 1
+        if step % settings["eval_frequency"] == 0:
+            checkpoint(step)
+            if 0 < settings["patience"] <= step - progress["best_step"]:
+                break
+    if step > progress["step"]:
+        checkpoint(step)
+
+
+def _save(nlp: Language, path: Path, progress: dict[str, Any]) -> None:
+    with replacing(path) as scratch:
+        nlp.to_disk(scratch)
+        (scratch / _PROGRESS).write_text(json.dumps(progress))

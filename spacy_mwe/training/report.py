@@ -1,0 +1,78 @@
+"""The model card's scores, each beside its baseline."""
+
+from collections import Counter
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+
+from ..expression import SPANS_KEY
+from ..loading import load_model
+
+# What is scored, the baseline's name, our score and the baseline's.
+Row = tuple[str, str, float, float]
+
+
+def report(model: str, datasets: Path, *, part: str, peer: str) -> str:
+    """A Markdown table of the scores on `part`, dev or test, of the converted sets."""
+    nlp = load_model(model)
+    rows = _relation(nlp, datasets / "tratz", part) + _idioms(nlp, datasets / "magpie", part)
+    streusle = datasets / "streusle" / f"{part}.spacy"
+    ours, theirs = _evaluate(nlp, streusle), _evaluate(load_model(peer), streusle)
+    for key, name in _TAGGER_SCORES.items():
+        rows.append((f"STREUSLE, {name}", peer, ours[key], theirs[key]))
+    lines = [f"| Score on {part} | spacy-mwe | Baseline |", "|---|---|---|"]
+    lines += [f"| {what} | {100 * a:.1f} | {100 * b:.1f} ({base}) |" for what, base, a, b in rows]
+    return "\n".join(lines)
+
+
+_TAGGER_SCORES = {
+    "tag_acc": "tag accuracy",
+    "pos_acc": "part-of-speech accuracy",
+    "lemma_acc": "lemma accuracy",
+    "sents_f": "sentence F1",
+}
+
+
+def _read(nlp: Language, path: Path) -> list[Doc]:
+    return list(DocBin(store_user_data=True).from_disk(path).get_docs(nlp.vocab))
+
+
+def _evaluate(nlp: Language, path: Path) -> dict[str, float]:
+    """Scores on the set's own tokens."""
+    examples = [
+        Example(Doc(nlp.vocab, [t.text for t in doc], [bool(t.whitespace_) for t in doc]), doc)
+        for doc in _read(nlp, path)
+    ]
+    return nlp.evaluate(examples)
+
+
+def _relation(nlp: Language, folder: Path, part: str) -> list[Row]:
+    from sklearn.metrics import f1_score
+
+    def pairs(name: str) -> list[tuple[str, str]]:
+        docs = _read(nlp, folder / f"{name}.spacy")
+        return [(doc[-1].lower_, doc.spans[SPANS_KEY][0]._.mwe_relation) for doc in docs]
+
+    train, (heads, gold) = pairs("train"), zip(*pairs(part), strict=True)
+    commonest = Counter(label for _, label in train).most_common(1)[0][0]
+    by_head = dict(pair for pair, _ in reversed(Counter(train).most_common()))
+    baseline = f1_score(gold, [by_head.get(head, commonest) for head in heads], average="weighted")
+    score = _evaluate(nlp, folder / f"{part}.spacy")["mwe_relation_f"]
+    return [("Tratz fine random, weighted F1", "commonest label of the head", score, baseline)]
+
+
+def _idioms(nlp: Language, folder: Path, part: str) -> list[Row]:
+    path = folder / f"{part}.spacy"
+    docs, scores = _read(nlp, path), _evaluate(nlp, path)
+    share = sum(doc.spans[SPANS_KEY][0]._.mwe_idiomatic for doc in docs) / len(docs)
+    rows = [
+        ("accuracy", "mwe_idiomatic_acc", share),
+        ("macro F1", "mwe_idiomatic_macro_f", share / (1 + share)),
+        ("recall of literal uses", "mwe_literal_r", 0.0),
+    ]
+    return [
+        (f"MAGPIE unseen idioms, {name}", "always idiomatic", scores[key], baseline)
+        for name, key, baseline in rows
+    ]

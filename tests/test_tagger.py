@@ -1,0 +1,60 @@
+from hypothesis import given
+from hypothesis import strategies as st
+from spacy.tokens import Doc
+
+from spacy_mwe.models.lemmas import learn_rules, lemmatize
+
+
+def test_tags_and_lemmas(nlp):
+    doc = nlp("The children weren’t flying kites in Paris.")
+    assert [(t.tag_, t.pos_, t.lemma_) for t in doc] == [
+        ("DT", "DET", "the"),
+        ("NNS", "NOUN", "child"),
+        ("VBD", "AUX", "be"),
+        ("RB", "PART", "not"),
+        ("VBG", "VERB", "fly"),
+        ("NNS", "NOUN", "kite"),
+        ("IN", "ADP", "in"),
+        ("NNP", "PROPN", "Paris"),
+        (".", "PUNCT", "."),
+    ]
+
+
+def test_sentences(nlp):
+    doc = nlp("  A title\n\nDr. Lee came at\nnoon. Did she stay? No!")
+    sentences = [sentence.text.strip() for sentence in doc.sents]
+    assert sentences == ["A title", "Dr. Lee came at\nnoon.", "Did she stay?", "No!"]
+    assert {token.pos_ for token in doc if token.is_space} == {"SPACE"}
+
+
+def test_it_keeps_what_the_doc_has(nlp):
+    words = ["We", "left", ".", "They", "stayed", "."]
+    doc = nlp(Doc(nlp.vocab, words, tags=["X"] * 6, sent_starts=[True] + [False] * 5))
+    assert (doc[1].tag_, doc[1].lemma_, len(list(doc.sents))) == ("X", "leave", 1)
+
+
+def test_a_long_text_is_tagged_alike_throughout(nlp):
+    doc = nlp("The old man the boats, and I can book a can. " * 600)
+    assert {token.tag_ for token in doc[24:-24] if token.i % 12 == 8} == {doc[32].tag_}
+    assert len({tuple(t.tag_ for t in doc[i : i + 12]) for i in range(24, len(doc) - 24, 12)}) == 1
+
+
+words = st.text("abcs", min_size=1, max_size=6)
+
+
+@given(st.dictionaries(words, words))
+def test_lemma_rules_give_back_every_lemma_that_they_learned(lemmas):
+    rules = learn_rules(dict.fromkeys(lemmas.items(), 1))
+    assert {word: lemmatize(word, rules) for word in lemmas} == lemmas
+
+
+def test_lemma_rules_generalise():
+    pairs = [
+        ("cats", "cat"),
+        ("dogs", "dog"),
+        ("owls", "owl"),
+        ("flies", "fly"),
+        ("ponies", "pony"),
+    ]
+    rules = learn_rules(dict.fromkeys(pairs, 1))
+    assert [lemmatize(word, rules) for word in ("Hens", "puppies")] == ["hen", "puppy"]
