@@ -79,7 +79,7 @@ def member_tokens(span: Span) -> list[Token]:
 
 def store(span: Span, **fields: object) -> None:
     """Set extension values, as `span._.name = value` does, only faster."""
-    user_data, suffix = span.doc.user_data, _key_suffix(span)
+    user_data, suffix = _user_data(span), _key_suffix(span)
     start, end = span.start_char, span.end_char
     for name, value in fields.items():
         user_data["._.", name + suffix, start, end] = value
@@ -88,7 +88,7 @@ def store(span: Span, **fields: object) -> None:
 def forget(span: Span) -> None:
     """Remove every value that is stored for an expression."""
     for name in _FIELDS:
-        span.doc.user_data.pop(_key(name, span), None)
+        _user_data(span).pop(_key(name, span), None)
 
 
 def best(doc: Doc, *, spans_key: str = SPANS_KEY, threshold: float = THRESHOLD) -> list[Span]:
@@ -166,6 +166,10 @@ def _ranges(span: Span) -> str:
     return span_id.rpartition(":")[2] if span_id.startswith(_PREFIX) else ""
 
 
+def _user_data(span: Span) -> dict[Any, Any]:
+    return span.doc.user_data
+
+
 def _key_suffix(span: Span) -> str:
     # spaCy keys a value by the outer bounds alone, which two gapped expressions can share.
     ranges = _ranges(span)
@@ -177,7 +181,7 @@ def _key(name: str, span: Span) -> tuple[str, str, int, int]:
 
 
 def _get(name: str, span: Span) -> Any:
-    user_data: dict[Any, Any] = span.doc.user_data
+    user_data = _user_data(span)
     value = user_data.get(_key(name, span))
     if name == "mwe_glosses" and (value is not None or _key("mwe_score", span) in user_data):
         return list(value or ())

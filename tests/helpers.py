@@ -72,7 +72,7 @@ def python(*arguments, check=True, timeout=300, **options):
 
 
 def labelled_examples(nlp):
-    """Examples with gold tags, relations and uses: the opposite of what `nlp` says of the last two."""
+    """Examples with gold tags, and with relations and uses that `nlp` would not give."""
     docs = list(
         nlp.pipe(
             [EXAMPLE, "The ship broke the ice near a steel bridge.", "We sell copper kettles."]

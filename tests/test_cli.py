@@ -36,7 +36,17 @@ def test_jsonl_from_standard_input():
     assert (record["id"], record["text"]) == ("stdin", EXAMPLE)
     assert found(record) == ["government agency", "spilled the beans", "called off"]
     agency, beans, call_off = record["expressions"]
-    assert list(beans) == ["start", "end", "members", "label", "lemma", "score", "gloss", "relation", "idiomatic"]
+    assert list(beans) == [
+        "start",
+        "end",
+        "members",
+        "label",
+        "lemma",
+        "score",
+        "gloss",
+        "relation",
+        "idiomatic",
+    ]
     assert (call_off["start"], call_off["end"], call_off["lemma"]) == (55, 74, "call off")
     assert beans["idiomatic"] > 0.5
     assert agency["relation"].isupper()
@@ -51,7 +61,16 @@ def test_an_error_is_one_line(tmp_path):
 
 def test_the_table(run):
     lines = run(stdin=EXAMPLE + " We gave \x1b[31m up a\nred\ncar.").splitlines()
-    assert lines[3].split()[:8] == ["spilled", "the", "beans", "spill", "the", "beans", "IDIOM", "0.95"]
+    assert lines[3].split()[:8] == [
+        "spilled",
+        "the",
+        "beans",
+        "spill",
+        "the",
+        "beans",
+        "IDIOM",
+        "0.95",
+    ]
     assert "idiomatic (" in lines[3]
     assert lines[4].startswith("called ... off ")
     assert lines[-2].startswith("red car ")

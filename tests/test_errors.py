@@ -124,7 +124,6 @@ def test_a_file_from_a_later_release(monkeypatch):
     pipe = spacy.blank("en").add_pipe("mwe_boundary")
     with monkeypatch.context() as patch:
         patch.setattr(weights, "FORMAT", weights.FORMAT + 1)
-        patch.setattr(weights, "unpack", None)
         data = pipe.to_bytes()
     with pytest.raises(MWEError, match="Upgrade spacy-mwe"):
         pipe.from_bytes(data)

@@ -13,7 +13,25 @@ import spacy_mwe
 from spacy_mwe import MWEError, best, make_span
 
 PIECES = [
-    *["gave", "turned", "up", "off", "the", "radio", "red", "tape", "coffee", "machine", "spilled", "beans", "New", "York", ".", ",", "her"],
+    *[
+        "gave",
+        "turned",
+        "up",
+        "off",
+        "the",
+        "radio",
+        "red",
+        "tape",
+        "coffee",
+        "machine",
+        "spilled",
+        "beans",
+        "New",
+        "York",
+        ".",
+        ",",
+        "her",
+    ],
     *["-", " ", "\n", "\n\n", "\u00a0", "\u200b", "’s", "é"],
 ]
 texts = st.lists(

@@ -17,7 +17,7 @@ from ..errors import PipelineError
 from ..models.association import ASSOCIATIONS_FILE, Associations
 from ..spelling import fold
 from .candidates import Candidate
-from .words import Words
+from .words import Words, set_token_array
 
 _ANNOTATIONS = ("TAG", "POS", "LEMMA", "MORPH", "DEP", "ENT_TYPE")
 # The association that scores one half, and how sharply the score rises around it.
@@ -125,5 +125,7 @@ class PatternFinder:
         texts = words.orths.texts
         doc = Doc(words.vocab, words=[texts[orth] for orth in words.orths.of_word.tolist()])
         if self.annotations:
-            doc.from_array(self.annotations, words.token_array(self.annotations)[words.tokens])
+            set_token_array(
+                doc, self.annotations, words.token_array(self.annotations)[words.tokens]
+            )
         return doc

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.attrs import IS_SPACE, ORTH, SENT_START, SPACY  # type: ignore[import-not-found]
@@ -114,6 +114,11 @@ class Words:
     def _carry_to_words(self, marks: np.ndarray) -> np.ndarray:
         """Whether each word, or a token left out just before it, is marked."""
         return np.diff(np.cumsum(marks)[self.tokens], prepend=0) > 0
+
+
+def set_token_array(doc: Doc, attrs: Sequence[str], values: Any) -> Doc:
+    """`Doc.from_array`, whose type stub rejects NumPy's arrays."""
+    return doc.from_array(list(attrs), values)
 
 
 def words_around(spans: Sequence[Span]) -> Words:

@@ -69,7 +69,7 @@ class WordVectors:
         rows = self.rows(words)
         vectors = self._decode(rows)
         n_buckets = len(self._table) - len(self.words)
-        for i in np.flatnonzero(rows < 0):
+        for i in np.flatnonzero(rows < 0).tolist():
             buckets = np.array(_buckets(words[i], n_buckets))
             vectors[i] = self._decode(buckets + len(self.words)).mean(axis=0)
         return vectors

@@ -92,9 +92,7 @@ class MWEComposer(NetworkPipe):
             result[rows] = self._compose(alone([self._words(phrases[n]) for n in rows]))
         return result
 
-    def predict(self, docs: Iterable[Doc]) -> Composed:
-        self._make_ready()
-        docs = list(docs)
+    def _predict(self, docs: list[Doc]) -> Composed:
         matches = self._match([doc for doc in docs if self._lacks_expressions(doc)])
         spans = [span for _, found in matches for span in found]
         spans += [s for doc in docs if not self._lacks_expressions(doc) for s in self._spans(doc)]

@@ -37,7 +37,7 @@ class IdiomToken(NetworkPipe):
         super().__init__(vocab, model, name)
         self.spans_key = spans_key
 
-    def predict(self, docs: Iterable[Doc]) -> list[tuple[Span, float]]:
+    def _predict(self, docs: list[Doc]) -> list[tuple[Span, float]]:
         spans = [span for doc in docs for span in require_spans(self.name, doc, self.spans_key)]
         idioms = [span for span in spans if span.label_ in ("IDIOM", "")]
         return list(zip(idioms, self._probabilities(idioms).tolist(), strict=True))

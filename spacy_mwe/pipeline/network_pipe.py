@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 import torch
 from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Optimizer
@@ -42,6 +43,14 @@ class NetworkPipe(Stored, TrainablePipe):  # type: ignore[misc]
     def weights_file(self) -> str:
         return f"{self.factory}.safetensors"
 
+    def predict(self, docs: Iterable[Doc]) -> Any:
+        docs = list(docs)
+        self._make_ready()
+        # A component that was sourced from another pipeline keeps that one's vocab.
+        for lang in {doc.vocab.lang for doc in docs}:
+            self._require_language(self.cfg, lang)
+        return self._predict(docs)
+
     def update(
         self,
         examples: Iterable[Example],
@@ -63,6 +72,9 @@ class NetworkPipe(Stored, TrainablePipe):  # type: ignore[misc]
             self.cfg["trained"] = True
             losses[self.name] += float(loss)
         return losses
+
+    def _predict(self, docs: list[Doc]) -> Any:
+        raise NotImplementedError
 
     def _training_batch(self, examples: list[Example]) -> Batch | None:
         """The network's input with the gold answers, or None if the examples have none."""
@@ -102,6 +114,13 @@ class NetworkPipe(Stored, TrainablePipe):  # type: ignore[misc]
             torch.set_num_threads(1)
         super()._make_ready()
 
+    def _require_language(self, cfg: dict[str, Any], lang: str) -> None:
+        if lang and lang != cfg["lang"]:
+            raise WeightsError(
+                f"{self.name}: the weights are for the language {cfg['lang']!r}, not {lang!r}. "
+                f"Train {self.factory} for that language."
+            )
+
     def _load_default(self) -> None:
         self._require_bundled_language("weights are", f"Train {self.factory} for that language.")
         self._restore(Folder(bundled.FOLDER), str(bundled.FOLDER))
@@ -127,11 +146,7 @@ class NetworkPipe(Stored, TrainablePipe):  # type: ignore[misc]
                 f"but the vectors there are {vectors.fingerprint}. Restore {VECTORS_FILE}, or "
                 f"rerun the `{self.factory}` step on the new vectors."
             )
-        if self.vocab.lang and cfg["lang"] != self.vocab.lang:
-            raise WeightsError(
-                f"{self.name}: the weights in {origin} are for the language {cfg['lang']!r}, not "
-                f"{self.vocab.lang!r}. Train {self.factory} for that language."
-            )
+        self._require_language(cfg, self.vocab.lang)
         self.cfg, self.vectors = cfg, vectors
         # Building draws random weights, which must not shift the user's own random numbers.
         with torch.random.fork_rng(devices=[]):

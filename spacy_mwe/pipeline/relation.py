@@ -10,13 +10,16 @@ from spacy.training import Example
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
+from .. import bundled
 from ..errors import InputError
 from ..expression import has_gap, member_tokens, store
 from ..features.phrases import Tokenizer, checked, phrase_words
+from ..models.weights import unpack
 from ..models.wrappers import Batch, NetworkModel
 from ..spelling import fold
 from .network_pipe import GetExamples, NetworkPipe
 from .requirements import gold_spans, require_spans
+from .stored import Folder
 
 _COMPOUNDS_AT_ONCE = 4096
 
@@ -50,23 +53,29 @@ class MWERelation(NetworkPipe):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        # spaCy reads this for a pipeline's meta, which must not force the bundled weights in.
+        # spaCy reads this while it loads a saved pipeline, which must not need the bundled weights.
+        if not self._is_ready and (data := Folder(bundled.FOLDER).get(self.weights_file)):
+            return tuple(unpack(data, f"{self.name}: {self.weights_file}")[1]["labels"])
         return tuple(self.cfg.get("labels", ()))
 
     def classify(self, phrases: Iterable[str | Span]) -> list[Relation]:
         """The relation in each compound, whose last word is its head."""
         compounds = []
         for phrase in checked(phrases, f"{self.name}.classify"):
-            is_span = isinstance(phrase, Span)
-            compounds.append(_words(phrase) if is_span else phrase_words(phrase, self._tokenizer))
-            if len(compounds[-1]) < 2:
+            words = (
+                _words(phrase)
+                if isinstance(phrase, Span)
+                else phrase_words(phrase, self._tokenizer)
+            )
+            compounds.append(words)
+            if len(words) < 2:
                 raise InputError(
                     f"{self.name}.classify: {str(phrase)!r} is not a compound. "
                     "Give two words or more, as in 'olive oil'."
                 )
         return self._classify(compounds)
 
-    def predict(self, docs: Iterable[Doc]) -> list[tuple[Span, Relation]]:
+    def _predict(self, docs: list[Doc]) -> list[tuple[Span, Relation]]:
         spans = [span for doc in docs for span in require_spans(self.name, doc, self.spans_key)]
         compounds = list(filter(_is_noun_compound, spans))
         return list(zip(compounds, self._classify(list(map(_words, compounds))), strict=True))

@@ -11,7 +11,7 @@ from spacy.scorer import Scorer
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..features.words import Words
+from ..features.words import Words, set_token_array
 from ..models.lemmas import learn_rules, lemmatize
 from ..models.tagger import SEPARATOR_WIDTH, UNKNOWN, TaggerNetwork
 from ..models.wrappers import Batch
@@ -37,10 +37,9 @@ class MWETagger(NetworkPipe):
     factory = "mwe_tagger"
     network: TaggerNetwork
 
-    def predict(self, docs: Iterable[Doc]) -> list[np.ndarray]:
+    def _predict(self, docs: list[Doc]) -> list[np.ndarray]:
         """For each Doc, its `to_array(["TAG", "POS", "LEMMA", "SENT_START"])` as it should be."""
-        self._make_ready()
-        if not (docs := list(docs)):
+        if not docs:
             return []
         words, strings = Words(docs, keep_hyphens=True), docs[0].vocab.strings
         present = words.token_array([*_ATTRS, "ORTH"])
@@ -61,7 +60,7 @@ class MWETagger(NetworkPipe):
     def set_annotations(self, docs: Iterable[Doc], scores: list[np.ndarray]) -> None:
         for doc, values in zip(docs, scores, strict=True):
             if len(doc):
-                doc.from_array(_ATTRS, values)
+                set_token_array(doc, _ATTRS, values)
 
     def initialize(
         self, get_examples: GetExamples, *, nlp: Language | None = None, vectors: str | None = None

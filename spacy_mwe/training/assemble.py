@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import cast
 
 from spacy.language import Language
 
@@ -11,6 +12,8 @@ from ..loading import COMPONENTS, load, load_model
 from ..models.association import ASSOCIATIONS_FILE, Associations
 from ..models.vectors import VECTORS_FILE
 from ..models.weights import halve
+from ..pipeline.boundary import MWEBoundary
+from ..pipeline.composer import MWEComposer
 from ..pipeline.network_pipe import NetworkPipe
 
 
@@ -20,11 +23,11 @@ def assemble(work: Path, output: Path) -> None:
     for name in COMPONENTS:
         if name == "mwe_boundary":
             associations = Associations.from_bytes((work / ASSOCIATIONS_FILE).read_bytes())
-            nlp.add_pipe(name).use_associations(associations)
+            cast(MWEBoundary, nlp.add_pipe(name)).use_associations(associations)
         else:
             others = [other for other in COMPONENTS if other != name]
             nlp.add_pipe(name, source=load_model(str(work / name / "model-best"), exclude=others))
-    nlp.get_pipe("mwe_composer").drop_objective()
+    cast(MWEComposer, nlp.get_pipe("mwe_composer")).drop_objective()
     with replacing(output) as scratch:
         nlp.to_disk(scratch)
 
@@ -41,7 +44,9 @@ def bundle(model: Path, output: Path) -> None:
             )
     files = {p.weights_file: halve(p.dump()[p.weights_file], p.name) for p in networks}
     files[VECTORS_FILE] = networks[0].vectors.to_bytes()
-    files[ASSOCIATIONS_FILE] = nlp.get_pipe("mwe_boundary").dump()[ASSOCIATIONS_FILE]
+    files[ASSOCIATIONS_FILE] = cast(MWEBoundary, nlp.get_pipe("mwe_boundary")).dump()[
+        ASSOCIATIONS_FILE
+    ]
     for name, data in files.items():
         write_bytes(output / name, data)
 

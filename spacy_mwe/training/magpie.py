@@ -13,6 +13,7 @@ from spacy.tokens import Doc, Token
 
 from ..errors import InputError
 from ..expression import SPANS_KEY, make_span, store
+from ..features.words import set_token_array
 from ..files import UTF8, read_lines
 from ..lexicon.grammar import grammar_of
 from ..spelling import fold
@@ -62,7 +63,7 @@ def read_uses(folder: Path) -> dict[str, list[Use]]:
 def to_doc(nlp: Language, use: Use) -> Doc:
     """The sentence, with the members that `mwe_boundary` would give the idiom."""
     doc = nlp.make_doc(use.text)
-    doc.from_array(["SENT_START"], np.array([1] + [-1] * (len(doc) - 1)).astype(np.uint64))
+    set_token_array(doc, ["SENT_START"], np.array([1] + [-1] * (len(doc) - 1)).astype(np.uint64))
     # The text differs from the words only in its spaces, so count the other characters.
     marked = np.repeat(use.mask, [len(word) for word in use.words])
     starts = np.cumsum([0] + [len(token) for token in doc])

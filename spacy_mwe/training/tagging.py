@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
 from ..errors import InputError
+from ..features.words import set_token_array
 from ..files import read_lines, write_bytes
 from ..loading import load_model
 from . import magpie, streusle
@@ -26,7 +27,7 @@ _RECASINGS = {str.lower: 0.08, str.upper: 0.03, str.capitalize: 0.02}
 def teach(shards: Path, data: Path, output: Path, *, teacher: str, n_shards: int) -> None:
     """Write `output/train`: corpus shards and informal train sentences, tagged by `teacher`."""
     corpus, informal = list_shards(shards)[:n_shards], _informal_paragraphs(data)
-    texts = []
+    texts: list[Path] = []
     inputs = digest([*corpus, data / "magpie", data / "streusle"])
     with resumable(output, texts=inputs, teacher=teacher):
         for start in range(0, len(informal), _PARAGRAPHS_PER_SHARD):
@@ -73,7 +74,7 @@ def _recased(doc: Doc, rng: random.Random) -> Doc:
     # No lemmas: those of the original would teach that case changes a name's spelling.
     attrs = ["TAG", "POS", "SENT_START"]
     words, spaces = [recase(t.text) for t in doc], [bool(t.whitespace_) for t in doc]
-    return Doc(doc.vocab, words=words, spaces=spaces).from_array(attrs, doc.to_array(attrs))
+    return set_token_array(Doc(doc.vocab, words, spaces), attrs, doc.to_array([*attrs]))
 
 
 def _informal_paragraphs(data: Path) -> list[str]:
