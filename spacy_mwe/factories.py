@@ -80,6 +80,7 @@ def make_boundary(
         "spans_key": SPANS_KEY,
         "window": 2,
         "n_negatives": 10,
+        "subsampling": 1e-4,
         "alone_rate": 0.3,
         "model": {"@architectures": "spacy_mwe.BiLSTMComposer.v1", "width": 200},
     },
@@ -93,6 +94,7 @@ def make_composer(
     spans_key: str,
     window: int,
     n_negatives: int,
+    subsampling: float,
     alone_rate: float,
 ) -> MWEComposer:
     return MWEComposer(
@@ -103,6 +105,7 @@ def make_composer(
         spans_key=spans_key,
         window=window,
         n_negatives=n_negatives,
+        subsampling=subsampling,
         alone_rate=alone_rate,
     )
 

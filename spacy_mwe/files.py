@@ -1,6 +1,7 @@
 """Reading text files, and writing files that appear whole or not at all."""
 
 import codecs
+import io
 import lzma
 import shutil
 import sys
@@ -25,9 +26,9 @@ def open_text(path: Path, encoding: str = UTF8, fix: str = "Save it as UTF-8.") 
         codec = UTF8 if codecs.lookup(encoding).name == "utf-8" else encoding
     except LookupError as error:
         raise InputError(f"{encoding!r} is not an encoding. Try utf-8 or cp1252.") from error
-    source = sys.stdin.buffer if path == STDIN else path.absolute()
     try:
-        with smart_open.open(source, encoding=codec, newline="") as file:
+        source = sys.stdin.buffer if path == STDIN else smart_open.open(path.absolute(), "rb")
+        with io.TextIOWrapper(source, encoding=codec, newline="") as file:
             yield file
     except UnicodeError as error:
         raise InputError(f"{path} is not {encoding.removesuffix('-sig')} text. {fix}") from error

@@ -43,6 +43,8 @@ def test_each_state_predicts_the_side_that_it_has_not_read(nlp):
     reading = in_context([doc[4:6], doc[2:4]])
     contexts = reading.contexts(np.arange(len(doc)), window=3)
     assert contexts.tolist() == [[[6, 7, -1], [3, 2, -1]], [[4, 5, 6], [-1, -1, -1]]]
+    without_some = reading.contexts(np.array([0, 1, 2, -1, 4, 5, -1, 7, 8]), window=2)
+    assert without_some.tolist() == [[[7, -1], [2, -1]], [[4, 5], [-1, -1]]]
 
 
 def test_the_vector_is_the_mean_of_two_plain_lstm_runs(nlp, composer):

@@ -35,8 +35,8 @@ def test_it_keeps_what_the_doc_has(nlp):
 
 def test_a_long_text_is_tagged_alike_throughout(nlp):
     doc = nlp("The old man the boats, and I can book a can. " * 600)
-    assert {token.tag_ for token in doc[24:-24] if token.i % 12 == 8} == {doc[32].tag_}
-    assert len({tuple(t.tag_ for t in doc[i : i + 12]) for i in range(24, len(doc) - 24, 12)}) == 1
+    assert len(doc) == 13 * 600
+    assert len({tuple(t.tag_ for t in doc[i : i + 13]) for i in range(26, len(doc) - 26, 13)}) == 1
 
 
 words = st.text("abcs", min_size=1, max_size=6)

@@ -110,11 +110,13 @@ def test_training_on_the_hosts_vectors(examples, tmp_path):
     composer = nlp.add_pipe("mwe_composer", config={"model": {"width": 8}})
     with pytest.raises(MWEError, match="no table of word vectors"):
         composer.initialize(list, vectors="host")
-    table = np.random.default_rng(0).normal(size=(4, 12)).astype("f")
+    table = np.random.default_rng(0).normal(size=(4, 51)).astype("f")
     for word, row in zip(["The", "the", "steel", "Ship"], table, strict=True):
         nlp.vocab.set_vector(word, row)
     composer.initialize(list, vectors="host")
-    np.testing.assert_allclose(composer.vectors[["the", "steel", "ship"]], table[1:], atol=0.02)
+    centred = table[1:] - table[1:].mean(axis=0)
+    stored = composer.vectors[["the", "steel", "ship"]]
+    assert np.abs(stored - centred / centred.std()).mean() < 0.12
     nlp.update(examples)
     assert composer.network.objective.outputs.any()
     nlp.to_disk(tmp_path)
@@ -140,7 +142,7 @@ def test_training_on_a_vec_file(tmp_path):
     (tmp_path / "own.vec").write_text("2 3\nsteel 1 0 0\nship 0 1 0\n")
     composer = spacy.blank("en").add_pipe("mwe_composer")
     composer.initialize(list, vectors=str(tmp_path / "own.vec"))
-    np.testing.assert_allclose(composer.vectors[["ship"]], [[0, 1, 0]], atol=1e-6)
+    np.testing.assert_allclose(composer.vectors[["ship"]], [[-1.22, 1.22, 0]], atol=0.2)
     (tmp_path / "own.vec").write_text("not vectors")
     for name in ("own.vec", "missing.vec"):
         with pytest.raises(MWEError, match="fastText"):

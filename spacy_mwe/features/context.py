@@ -26,12 +26,17 @@ class Reading(NamedTuple):
         return {"vectors": vectors[self.texts], "words": self.words, "bounds": self.bounds}
 
     def contexts(self, rows: np.ndarray, window: int) -> np.ndarray:
-        """The `rows` of the words to the right and the left: (expressions, 2, window), or -1."""
+        """The `rows` of the words to the right and the left: (expressions, 2, window), or -1.
+
+        As in word2vec, the window reaches past the words that have no row.
+        """
         start, first, last, end = self.bounds.T[:, :, None]
-        steps = np.arange(1, window + 1)
-        positions = np.stack([last + steps, first - steps], axis=1)
+        kept = np.r_[-1, np.flatnonzero(rows >= 0), len(rows)]
+        steps = np.arange(window)
+        right, left = np.searchsorted(kept, last + 1), np.searchsorted(kept, first) - 1
+        positions = kept.take(np.stack([right + steps, left - steps], axis=1), mode="clip")
         inside = (positions >= start[:, None]) & (positions <= end[:, None])
-        return np.where(inside, rows[positions.clip(0, len(rows) - 1)], -1)
+        return np.where(inside, rows.take(positions, mode="clip"), -1)
 
     def with_copies_alone(self, expressions: np.ndarray) -> "Reading":
         """This reading, followed by some of its expressions again with no sentence."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..lexicon.entry import Entry
 from ..lexicon.grammar import Grammar
-from ..lexicon.matcher import LexiconMatcher, Sentence
+from ..lexicon.matcher import LexiconMatcher, Sentence, fullest
 from ..lexicon.plausibility import plausibility
 from ..spelling import fold
 from .candidates import Candidate
@@ -28,7 +28,7 @@ class EntryFinder:
         hyphened = words.hyphened.tolist()
         for start, end in pairwise(words.sentence_starts.tolist()):
             sentence = Sentence(keys[start:end], classes[start:end], hyphened[start:end])
-            for match in self._matcher(sentence):
+            for match in fullest(self._matcher(sentence)):
                 entry = match.variant.entry
                 positions = tuple(start + member for member in match.members)
                 score = plausibility(match, sentence, self._grammar)

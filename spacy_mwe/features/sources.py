@@ -15,7 +15,7 @@ from ..models.weights import pack, unpack
 from ..spelling import fold
 
 HOST = "host"
-N_WORDS = 60_000
+N_WORDS = 70_000
 N_BUCKETS = 20_000
 
 _OUTPUTS_FILE = "outputs.safetensors"

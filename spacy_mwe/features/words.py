@@ -1,6 +1,6 @@
 """The words of a batch of Docs, as flat arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ from spacy.attrs import IS_SPACE, ORTH, SENT_START, SPACY  # type: ignore[import
 from spacy.pipeline import Sentencizer
 from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span
+from spacy.vocab import Vocab
 
 from ..spelling import HYPHENS, fold
 
@@ -106,14 +107,19 @@ class Words:
 
     def _types(self, values: np.ndarray) -> Types:
         distinct, of_word = np.unique(values, return_inverse=True)
-        strings = [doc.vocab.strings for doc in {id(d.vocab): d for d in self.docs}.values()]
-        if len(strings) == 1:
-            return Types([strings[0][key] for key in distinct.tolist()], of_word)
-        return Types([next(s[k] for s in strings if k in s) for k in distinct.tolist()], of_word)
+        return Types(strings_of(distinct.tolist(), {doc.vocab for doc in self.docs}), of_word)
 
     def _carry_to_words(self, marks: np.ndarray) -> np.ndarray:
         """Whether each word, or a token left out just before it, is marked."""
         return np.diff(np.cumsum(marks)[self.tokens], prepend=0) > 0
+
+
+def strings_of(keys: Iterable[int], vocabs: Collection[Vocab]) -> list[str]:
+    """The string of each hash. Docs that were made by different pipelines have several vocabs."""
+    stores: list[Any] = [vocab.strings for vocab in vocabs]
+    if len(stores) == 1:
+        return [stores[0][key] for key in keys]
+    return [next(store[key] for store in stores if key in store) for key in keys]
 
 
 def set_token_array(doc: Doc, attrs: Sequence[str], values: Any) -> Doc:

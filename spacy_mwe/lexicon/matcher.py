@@ -1,7 +1,7 @@
 """Finding a lexicon's entries in a sentence, at a cost that does not grow with the lexicon."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from .entry import Entry, Word
@@ -65,6 +65,19 @@ class LexiconMatcher:
                         continue
                     if (after := _extend(variant, anchor, sentence, position, 1)) is not None:
                         yield Match(variant, [*reversed(before), position, *after])
+
+
+def fullest(matches: Iterable[Match]) -> Iterator[Match]:
+    """The matches, less those that took an entry's optional word for a gap or left it out."""
+    matches = list(matches)
+    rivals = defaultdict(list)
+    for match in matches:
+        for member in match.members:
+            rivals[id(match.variant.entry), member].append(set(match.members))
+    for match in matches:
+        members = set(match.members)
+        if not any(members < rival for rival in rivals[id(match.variant.entry), min(members)]):
+            yield match
 
 
 def _extend(

@@ -1,6 +1,6 @@
 """How strongly two adjacent words go together in a corpus."""
 
-import hashlib
+import zlib
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -50,5 +50,5 @@ class Associations:
 
 
 def _hash(pairs: Sequence[Pair]) -> np.ndarray:
-    texts = (" ".join(pair).encode(errors="replace") for pair in pairs)
-    return np.frombuffer(b"".join(hashlib.blake2b(t, digest_size=8).digest() for t in texts), "<u8")
+    # Among a few hundred thousand keys, one unseen pair in ten thousand meets another's.
+    return np.array([zlib.crc32(" ".join(p).encode(errors="replace")) for p in pairs], np.uint32)

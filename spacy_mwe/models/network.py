@@ -18,6 +18,13 @@ class Network(nn.Module):
     def tensor(self, array: np.ndarray) -> Tensor:
         return torch.as_tensor(array, device=next(self.parameters()).device)
 
+    def training_precision(self) -> torch.autocast:
+        """16-bit products on a processor that has them, where they train about twice as fast."""
+        has_them = hasattr(torch.cpu, "get_capabilities") and bool(
+            torch.cpu.get_capabilities().get("avx512_bf16")
+        )
+        return torch.autocast("cpu", torch.bfloat16, enabled=has_them)
+
 
 def batches_of_like_length(lengths: np.ndarray) -> Iterator[np.ndarray]:
     """Indices into `lengths`, in groups that waste little on padding, each longest first."""

@@ -1,5 +1,6 @@
 """Skip-gram with negative sampling (Mikolov et al. 2013), as the composer's objective."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -28,6 +29,14 @@ class SkipGram(nn.Module):
     def count(self, rows: Tensor) -> None:
         self.counts += torch.bincount(rows[rows >= 0], minlength=len(self.counts))
 
+    def subsample(self, rows: np.ndarray, threshold: float, draws: np.ndarray) -> np.ndarray:
+        """`rows`, with -1 for some of the words whose share of the corpus is over `threshold`."""
+        if not threshold:
+            return rows
+        counts = self.counts.cpu().numpy()
+        ratios = threshold * counts.sum() / np.maximum(counts[rows], 1)
+        return np.where(draws < np.sqrt(ratios) + ratios, rows, -1)
+
     def loss(self, states: Tensor, contexts: Tensor) -> Tensor:
         """The mean over context words. states: (..., width); contexts: (..., window)."""
         present = contexts >= 0
@@ -48,4 +57,4 @@ class SkipGram(nn.Module):
         weights = self.counts.float() ** _SMOOTHING + 1e-9
         noise = torch.multinomial(weights, _SHARED_NOISE_WORDS, True, generator=generator)
         true = (self.outputs[contexts] * states[..., None, :]).sum(dim=-1)
-        return true, states @ self.outputs[noise].T
+        return true, (states @ self.outputs[noise].T).float()

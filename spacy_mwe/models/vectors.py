@@ -15,12 +15,17 @@ _GRAM_LENGTHS = (3, 4, 5)
 # A URL or a hash says nothing more after this many characters.
 _LONGEST_WORD = 40
 _MAX_FITTED_WORDS = 200_000
+# The step between 16 even levels that loses least of a normal distribution.
+_STEP = 0.335
+_MIDDLE = 7.5
+# The two values that each byte stands for, in units of its row's scale.
+_LEVELS = (np.stack(np.divmod(np.arange(256), 16), axis=1) - _MIDDLE).astype(np.float32)
 
 _loaded: "WeakValueDictionary[str, WordVectors]" = WeakValueDictionary()
 
 
 class WordVectors:
-    """One 8-bit table: a row for each common word, then rows for hashed character n-grams.
+    """One 4-bit table: a row for each common word, then rows for hashed character n-grams.
 
     As in fastText (Bojanowski et al. 2017), another word is the mean of its n-grams' rows. Here
     those rows are fitted to finished word vectors, so that a few thousand of them are enough and
@@ -31,6 +36,7 @@ class WordVectors:
         arrays, meta = unpack(data, name)
         self.fingerprint = fingerprint
         self.words: list[str] = meta["words"]
+        self.width: int = meta["width"]
         self._table, self._scales = arrays["table"], arrays["scales"]
         self._rows = {word: row for row, word in enumerate(self.words)}
 
@@ -46,19 +52,18 @@ class WordVectors:
     def fit(
         cls, words: Sequence[str], vectors: np.ndarray, *, n_words: int, n_buckets: int
     ) -> "WordVectors":
-        """Compress the `vectors` of folded `words`, which come commonest first."""
-        grams = _fit_grams(words[:_MAX_FITTED_WORDS], vectors[:_MAX_FITTED_WORDS], n_buckets)
-        table = np.concatenate([vectors[:n_words], grams])
-        scales = np.maximum(np.abs(table).max(axis=1), 1e-12).astype(np.float32) / 127
-        codes = np.round(table / scales[:, None]).astype(np.int8)
-        return cls.from_bytes(_pack(codes, scales, list(words[:n_words])))
+        """Compress the `vectors` of folded `words`, which come commonest first.
+
+        They are centred and scaled to unit variance, so that one config suits any source.
+        """
+        fitted = max(n_words, _MAX_FITTED_WORDS)
+        vectors = vectors[:fitted] - vectors[:n_words].mean(axis=0)
+        vectors /= max(vectors[:n_words].std(), 1e-12)
+        table = np.concatenate([vectors[:n_words], _fit_grams(words[:fitted], vectors, n_buckets)])
+        return cls.from_bytes(_pack(*_quantize(table), list(words[:n_words]), table.shape[1]))
 
     def to_bytes(self) -> bytes:
-        return _pack(self._table, self._scales, self.words)
-
-    @property
-    def width(self) -> int:
-        return int(self._table.shape[1])
+        return _pack(self._table, self._scales, self.words, self.width)
 
     def rows(self, words: Sequence[str]) -> np.ndarray:
         """Each folded word's place in `self.words`, or -1."""
@@ -75,11 +80,21 @@ class WordVectors:
         return vectors
 
     def _decode(self, rows: np.ndarray) -> np.ndarray:
-        return np.multiply(self._table[rows], self._scales[rows, None], dtype=np.float32)
+        levels = _LEVELS.take(self._table[rows], axis=0).reshape(-1, 2 * self._table.shape[1])
+        return levels[:, : self.width] * self._scales[rows, None]  # type: ignore[no-any-return]
 
 
-def _pack(table: np.ndarray, scales: np.ndarray, words: list[str]) -> bytes:
-    return pack({"table": table, "scales": scales}, {"words": words})
+def _quantize(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Two values to a byte, and each row's scale."""
+    # Some sources have a few outsize dimensions, for which rows need a coarser step.
+    steps = np.maximum(_STEP * np.sqrt((table**2).mean(axis=1)), np.abs(table).max(axis=1) / 10)
+    codes = np.round(table / (steps[:, None] + 1e-12) + _MIDDLE).clip(0, 15).astype(np.uint8)
+    codes = np.pad(codes, ((0, 0), (0, table.shape[1] % 2)))
+    return 16 * codes[:, ::2] + codes[:, 1::2], steps.astype(np.float32)
+
+
+def _pack(table: np.ndarray, scales: np.ndarray, words: list[str], width: int) -> bytes:
+    return pack({"table": table, "scales": scales}, {"words": words, "width": width})
 
 
 def _buckets(word: str, n_buckets: int) -> list[int]:

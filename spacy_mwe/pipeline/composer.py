@@ -63,13 +63,15 @@ class MWEComposer(NetworkPipe):
         spans_key: str,
         window: int,
         n_negatives: int,
+        subsampling: float,
         alone_rate: float,
     ) -> None:
         self.window, self.n_negatives = int(window), int(n_negatives)
-        self.alone_rate = float(alone_rate)
-        if min(self.window, self.n_negatives) < 1 or not 0 <= self.alone_rate <= 1:
+        self.subsampling, self.alone_rate = rates = float(subsampling), float(alone_rate)
+        if min(self.window, self.n_negatives) < 1 or not 0 <= min(rates) <= max(rates) <= 1:
             raise PipelineError(
-                f"{name}: set window and n_negatives to 1 or more, and alone_rate from 0 to 1."
+                f"{name}: set window and n_negatives to 1 or more, and subsampling and alone_rate "
+                "from 0 to 1."
             )
         super().__init__(vocab, model, name)
         self.spans_key = spans_key
@@ -127,7 +129,9 @@ class MWEComposer(NetworkPipe):
             return {"mwe_context_acc": None}
         reading = in_context(spans)
         states = self._run(reading.batch(self.vectors))
-        contexts = reading.contexts(self.vectors.rows(reading.texts)[reading.words], self.window)
+        rows = self.vectors.rows(reading.texts)[reading.words]
+        draws = np.random.default_rng(0).random(len(rows))
+        contexts = reading.contexts(objective.subsample(rows, self.subsampling, draws), self.window)
         with torch.no_grad():
             wins = objective.wins(self.network.tensor(states), self.network.tensor(contexts))
         return {"mwe_context_acc": float(wins.mean()) if len(wins) else None}
@@ -190,7 +194,8 @@ class MWEComposer(NetworkPipe):
         rows = self.vectors.rows(reading.texts)[reading.words]
         objective = self.network.objective or self._set_objective(None, learned=True)
         objective.count(self.network.tensor(rows))
-        contexts = reading.contexts(rows, self.window)
+        draws = np.random.random(len(rows))
+        contexts = reading.contexts(objective.subsample(rows, self.subsampling, draws), self.window)
         drawn = np.flatnonzero(np.random.random(len(spans)) < self.alone_rate)
         repeated = np.array([n for n in drawn if not has_gap(spans[n])], np.int64)
         reading = reading.with_copies_alone(repeated)

@@ -65,7 +65,8 @@ class NetworkPipe(Stored, TrainablePipe):  # type: ignore[misc]
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         if examples and (batch := self._training_batch(examples)):
-            loss, backprop = self.model.begin_update({**batch, "dropout": drop})
+            with self.network.training_precision():
+                loss, backprop = self.model.begin_update({**batch, "dropout": drop})
             backprop(np.ones_like(loss))
             if sgd:
                 self.finish_update(sgd)

@@ -144,8 +144,9 @@ def _is_noun_compound(span: Span) -> bool:
         return False
     if label == "COMPOUND":
         return True
-    nouns = ("NOUN", "PROPN") if label else ("NOUN", "PROPN", "")
-    return not has_gap(span) and all(token.pos_ in nouns for token in members)
+    if not label and not any(token.pos for token in members):
+        return not has_gap(span) and not any(token.is_stop for token in members)
+    return not has_gap(span) and all(token.pos_ in ("NOUN", "PROPN") for token in members)
 
 
 def _words(span: Span) -> list[str]:

@@ -32,11 +32,18 @@ def require_extensions(name: str) -> None:
 def require_annotations(name: str, docs: Iterable[Doc], attrs: Sequence[str]) -> None:
     for doc in docs:
         for attr in attrs:
-            if attr in _PROVIDERS and not doc.has_annotation(attr) and doc.text.strip():
+            if attr in _PROVIDERS and not _has(doc, attr) and doc.text.strip():
                 raise PipelineError(
                     f"{name}: the Doc has no {_PROVIDERS[attr]}. Add {name} after that component, "
                     "or start from spacy_mwe.load(), which tags and lemmatizes."
                 )
+
+
+def _has(doc: Doc, attr: str) -> bool:
+    if attr != "LEMMA" or doc.has_annotation(attr, require_complete=True):
+        return doc.has_annotation(attr)
+    # An attribute_ruler gives a few words their lemmas before any lemmatizer has run.
+    return sum(1 if token.lemma else -1 for token in doc if not token.is_space) > 0
 
 
 def require_spans(name: str, doc: Doc, spans_key: str) -> Iterable[Span]:

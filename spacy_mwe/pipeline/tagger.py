@@ -11,7 +11,7 @@ from spacy.scorer import Scorer
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..features.words import Words, set_token_array
+from ..features.words import Words, set_token_array, strings_of
 from ..models.lemmas import learn_rules, lemmatize
 from ..models.tagger import SEPARATOR_WIDTH, UNKNOWN, TaggerNetwork
 from ..models.wrappers import Batch
@@ -67,14 +67,16 @@ class MWETagger(NetworkPipe):
     ) -> None:
         """Learn the labels and lemma rules. If the examples have no tags, keep the present ones."""
         seen: Counter[tuple[int, ...]] = Counter()
+        vocabs = set()
         for example in get_examples():
+            vocabs.add(example.reference.vocab)
             rows = example.reference.to_array(["TAG", "POS", "ORTH", "LEMMA", "IS_SPACE"])
             seen.update(map(tuple, rows[(rows[:, 1] > 0) & (rows[:, 4] == 0), :4].tolist()))
         if not self._has_gold(seen, vectors, "part-of-speech tags"):
             return
         lemmas: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
         for row, count in seen.items():
-            tag, pos, word, lemma = (self.vocab.strings[key] for key in row)
+            tag, pos, word, lemma = strings_of(row, vocabs)
             lemmas[f"{pos} {tag}"].update({(plain(word), plain(lemma)): count} if lemma else {})
         self._start_afresh(vectors, n_labels=len(lemmas))
         self.cfg["labels"] = sorted(lemmas)
