@@ -9,21 +9,26 @@ vars:
   data: "data"
   # Any folder of .txt files, compressed or not, with one paragraph a line.
   corpus: "data/corpus"
+  # WordNet's database files, such as data.noun.
+  wordnet: "/usr/share/wordnet"
   # Where every step writes.
   work: "training"
   # Where `bundle` writes.
   bundle: "spacy_mwe/data/en"
   gpu_id: -1
   teacher: "en_core_web_lg"
+  # Read by the `nouns` step, and a baseline of the paper's. Its mask must be spelled [MASK].
+  masked_model: "google-bert/bert-base-uncased"
   # The pipeline whose tagging `report` shows beside ours.
   peer: "en_core_web_sm"
   # The corpus is dealt into this many shards; the tagger and the composer read some of them.
   shards: 200
   tagger_shards: 12
   composer_shards: 100
-  # Further options for the `fasttext` step and for each training step.
+  # Further options for the `fasttext` step, each training step and each experiment.
   fasttext_options: ""
   train_options: ""
+  experiment_options: ""
   name: "mwe"
   version: "0.1.0"
 
@@ -39,12 +44,25 @@ workflows:
     - expressions
     - associations
     - mwe_composer
+    - nouns
+    - compositionality
     - mwe_relation
     - idiom_token
     - assemble
     - bundle
     - report
     - package
+  # The next two follow `all`.
+  paper:
+    - paper_corpora
+    - paper_table
+  tiers:
+    - tiers_table
+  transformer:
+    - fetch
+    - datasets
+    - transformer_relation
+    - transformer_package
   demo:
     - miniature
 
@@ -64,8 +82,11 @@ commands:
       - "${vars.data}/tratz"
       - "${vars.data}/magpie"
       - "${vars.data}/streusle"
+      - "${vars.data}/reddy2011"
+      - "${vars.data}/nctti"
       - "spacy_mwe/training/datasets.py"
-      - "spacy_mwe/training/tratz.py"
+      - "spacy_mwe/training/ratings.py"
+      - "spacy_mwe/training/compound_table.py"
       - "spacy_mwe/training/magpie.py"
       - "spacy_mwe/training/streusle.py"
     outputs:
@@ -176,7 +197,7 @@ commands:
         '${vars.work}/associations.safetensors'
     deps:
       - "${vars.work}/expressions/train"
-      - "spacy_mwe/training/associations.py"
+      - "spacy_mwe/training/counts.py"
       - "spacy_mwe/models/association.py"
     outputs:
       - "${vars.work}/associations.safetensors"
@@ -204,22 +225,59 @@ commands:
     outputs:
       - "${vars.work}/mwe_composer/model-best"
 
+  - name: nouns
+    help: "Gather what the corpus, WordNet and a transformer know of nouns"
+    script:
+      - >-
+        python -m spacy_mwe build nouns '${vars.work}/expressions/train' '${vars.wordnet}'
+        '${vars.work}/nouns' --transformer '${vars.masked_model}'
+    deps:
+      - "${vars.work}/expressions/train"
+      - "${vars.wordnet}/data.noun"
+      - "spacy_mwe/training/nouns.py"
+      - "spacy_mwe/training/wordnet.py"
+      - "spacy_mwe/training/counts.py"
+      - "spacy_mwe/training/states.py"
+      - "spacy_mwe/models/nouns.py"
+    outputs:
+      - "${vars.work}/nouns/nouns.safetensors"
+
+  - name: compositionality
+    help: "Estimate how far each established compound means what its words do"
+    script:
+      - >-
+        python -m spacy_mwe build compositionality '${vars.work}/expressions/train' '${vars.wordnet}'
+        assets/compositionality.tsv '${vars.work}/vectors' '${vars.work}/compositionality'
+    deps:
+      - "${vars.work}/expressions/train"
+      - "${vars.work}/vectors/vectors.safetensors"
+      - "${vars.wordnet}/data.noun"
+      - "assets/compositionality.tsv"
+      - "spacy_mwe/data/en/lexicon.txt"
+      - "spacy_mwe/training/compositionality.py"
+      - "spacy_mwe/training/wordnet.py"
+      - "spacy_mwe/models/compositionality.py"
+    outputs:
+      - "${vars.work}/compositionality/compositionality.safetensors"
+
   - name: mwe_relation
     help: "Train the relation classifier"
     script:
       - >-
         python -m spacy_mwe build train configs/mwe_relation.cfg '${vars.work}/mwe_relation'
         --paths.train '${vars.work}/datasets/tratz/train.spacy'
-        --paths.dev '${vars.work}/datasets/tratz/dev.spacy'
+        --paths.dev '${vars.work}/datasets/tratz/dev.spacy' --paths.nouns '${vars.work}/nouns'
         --paths.mwe_vectors '${vars.work}/vectors' --gpu-id ${vars.gpu_id} ${vars.train_options}
     deps:
       - "configs/mwe_relation.cfg"
       - "${vars.work}/datasets/tratz/train.spacy"
       - "${vars.work}/datasets/tratz/dev.spacy"
       - "${vars.work}/vectors/vectors.safetensors"
+      - "${vars.work}/nouns/nouns.safetensors"
       - "spacy_mwe/models/relation.py"
       - "spacy_mwe/pipeline/relation.py"
-      - "spacy_mwe/features/words.py"
+      - "spacy_mwe/features/compounds.py"
+      - "spacy_mwe/data/en/relations.toml"
       - "spacy_mwe/pipeline/network_pipe.py"
       - "spacy_mwe/training/loop.py"
     outputs:
@@ -258,6 +316,7 @@ commands:
       - "${vars.work}/mwe_relation/model-best"
       - "${vars.work}/idiom_token/model-best"
       - "${vars.work}/associations.safetensors"
+      - "${vars.work}/compositionality/compositionality.safetensors"
       - "spacy_mwe/data/en/lexicon.txt"
       - "spacy_mwe/training/assemble.py"
     outputs:
@@ -297,6 +356,95 @@ commands:
     outputs:
       - "${vars.work}/packages"
 
+  - name: paper_corpora
+    help: "Index the sentences that the paper's models train and are tested on"
+    script:
+      - >-
+        python -m spacy_mwe experiment corpora '${vars.data}' '${vars.work}/shards'
+        '${vars.work}/expressions/train' '${vars.work}/paper-corpora'
+    deps:
+      - "${vars.data}/tratz"
+      - "${vars.work}/shards"
+      - "${vars.work}/expressions/train"
+      - "spacy_mwe/features/index.py"
+      - "spacy_mwe/experiments/corpora.py"
+    outputs:
+      - "${vars.work}/paper-corpora"
+
+  - name: paper_table
+    help: "Train and score the paper's models and baselines; print our Table 2 beside theirs"
+    script:
+      - >-
+        python -m spacy_mwe experiment paper '${vars.data}' '${vars.work}/paper-corpora'
+        '${vars.work}/vectors' '${vars.work}/paper' --transformer '${vars.masked_model}' ${vars.experiment_options}
+    deps:
+      - "${vars.work}/paper-corpora"
+      - "${vars.work}/vectors"
+      - "configs/paper"
+      - "spacy_mwe/models/bilstm.py"
+      - "spacy_mwe/experiments/paper.py"
+      - "spacy_mwe/experiments/baselines.py"
+      - "spacy_mwe/experiments/probe.py"
+      - "spacy_mwe/experiments/analysis.py"
+    outputs:
+      - "${vars.work}/paper/table.md"
+
+  - name: tiers_table
+    help: "Score both tiers of mwe_relation, and its ablations, on the four splits"
+    script:
+      - >-
+        python -m spacy_mwe experiment tiers '${vars.data}' '${vars.work}/vectors'
+        '${vars.work}/nouns' '${vars.work}/tiers' ${vars.experiment_options}
+    deps:
+      - "${vars.data}/tratz"
+      - "configs/mwe_relation.cfg"
+      - "configs/transformer"
+      - "${vars.work}/vectors/vectors.safetensors"
+      - "${vars.work}/nouns/nouns.safetensors"
+      - "spacy_mwe/models/relation.py"
+      - "spacy_mwe/pipeline/relation.py"
+      - "spacy_mwe/features/compounds.py"
+      - "spacy_mwe/experiments/tiers.py"
+    outputs:
+      - "${vars.work}/tiers/table.md"
+
+  - name: transformer_relation
+    help: "Train the relation classifier with transformers"
+    script:
+      - >-
+        python -m spacy_mwe build train configs/transformer/mwe_relation.cfg '${vars.work}/transformer_relation'
+        --paths.train '${vars.work}/datasets/tratz/train.spacy' --paths.dev '${vars.work}/datasets/tratz/dev.spacy'
+        --gpu-id ${vars.gpu_id} ${vars.train_options}
+    deps:
+      - "configs/transformer/mwe_relation.cfg"
+      - "${vars.work}/datasets/tratz/train.spacy"
+      - "${vars.work}/datasets/tratz/dev.spacy"
+      - "spacy_mwe/models/relation.py"
+      - "spacy_mwe/pipeline/relation.py"
+      - "spacy_mwe/features/compounds.py"
+      - "spacy_mwe/data/en/relations.toml"
+      - "spacy_mwe/pipeline/network_pipe.py"
+      - "spacy_mwe/training/loop.py"
+      - "spacy_mwe/features/transformers.py"
+    outputs:
+      - "${vars.work}/transformer_relation/model-best"
+
+  - name: transformer_package
+    help: "Build an installable pipeline: the bundled one with that classifier"
+    script:
+      - >-
+        python -m spacy_mwe build replace '${vars.work}/transformer_relation/model-best' mwe_relation
+        '${vars.work}/transformer_pipeline'
+      - >-
+        python -c "import os, sys; os.makedirs(sys.argv[1], exist_ok=True)" '${vars.work}/transformer_packages'
+      - >-
+        python -m spacy package '${vars.work}/transformer_pipeline' '${vars.work}/transformer_packages'
+        --name ${vars.name}_trf --version ${vars.version} --build wheel --force
+    deps:
+      - "${vars.work}/transformer_relation/model-best"
+    outputs:
+      - "${vars.work}/transformer_packages"
+
   - name: miniature
     help: "Run `all` on the small files in assets/; the bundled weights stay as they are"
     script:
@@ -304,5 +452,6 @@ commands:
         python -m spacy project run all . --vars.data assets --vars.corpus assets/corpus
         --vars.work '${vars.work}/demo' --vars.bundle '${vars.work}/demo/bundle'
         --vars.teacher bundled --vars.peer bundled --vars.shards 4 --vars.gpu_id ${vars.gpu_id}
+        --vars.wordnet assets/wordnet --vars.masked_model sentence-transformers/all-MiniLM-L6-v2
         --vars.fasttext_options '--epochs 2 --min-count 1 --buckets 2000'
         --vars.train_options '--training.max_steps 60 --training.eval_frequency 30'

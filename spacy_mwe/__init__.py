@@ -2,7 +2,8 @@
 
 from .errors import MWEError
 from .expression import best, make_span
+from .features.index import ContextIndex
 from .loading import load
 
 __version__ = "0.1.0"
-__all__ = ["MWEError", "__version__", "best", "load", "make_span"]
+__all__ = ["ContextIndex", "MWEError", "__version__", "best", "load", "make_span"]

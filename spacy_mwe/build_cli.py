@@ -1,12 +1,13 @@
 """`spacy-mwe build`: the steps of project.yml. Each imports its code only when it runs."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from spacy.vocab import Vocab
 
 from . import bundled
-from .features.sources import N_BUCKETS, N_WORDS, read_fasttext, save_source
+from .features.sources import N_BUCKETS, N_WORDS, load_source, read_fasttext, save_source
 
 app = typer.Typer(
     help="The steps that build a pipeline; see docs/training.md.", no_args_is_help=True
@@ -15,6 +16,15 @@ app = typer.Typer(
 Folder = Annotated[Path, typer.Argument(exists=True, file_okay=False)]
 File = Annotated[Path, typer.Argument(exists=True, dir_okay=False)]
 Count = Annotated[int, typer.Option(min=1)]
+
+TAKES_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
+
+
+def config_overrides(context: typer.Context) -> dict[str, Any]:
+    """The options such as `--training.max_steps 100`, read as `spacy train` reads them."""
+    from spacy.cli._util import parse_config_overrides
+
+    return parse_config_overrides(context.args)
 
 
 @app.command()
@@ -27,7 +37,7 @@ def fetch(data: Path) -> None:
 
 @app.command()
 def datasets(data: Folder, output: Path) -> None:
-    """Convert Tratz, MAGPIE and STREUSLE to DocBins."""
+    """Convert the labelled sets to DocBins."""
     from .training.datasets import convert_datasets
 
     convert_datasets(data, output)
@@ -94,19 +104,47 @@ def expressions(
 @app.command()
 def associations(corpus: Folder, output: Path) -> None:
     """Count which words go together in tagged shards."""
-    from .training.associations import count_associations
+    from .training.counts import count_associations
 
     count_associations(corpus, output)
 
 
-@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+@app.command()
+def nouns(
+    corpus: Folder,
+    wordnet: Path,
+    output: Path,
+    transformer: str = "google-bert/bert-base-uncased",
+    n_words: Count = 30_000,
+) -> None:
+    """Gather what tagged shards, WordNet and a BERT-like model know of nouns."""
+    from .training.nouns import build_nouns
+
+    build_nouns(corpus, wordnet, output, transformer=transformer, n_words=n_words)
+
+
+@app.command()
+def compositionality(
+    corpus: Folder,
+    wordnet: Path,
+    ratings: File,
+    vectors: Folder,
+    output: Path,
+    transformer: str = "sentence-transformers/all-MiniLM-L6-v2",
+) -> None:
+    """Estimate how far each established compound means what its words do."""
+    from .training.compositionality import build_compositionality
+
+    table = load_source(str(vectors), Vocab())[0]
+    build_compositionality(corpus, wordnet, ratings, output, vectors=table, transformer=transformer)
+
+
+@app.command(context_settings=TAKES_OVERRIDES)
 def train(context: typer.Context, config: File, output: Path, gpu_id: int = -1) -> None:
     """Train as `spacy train` does, overrides included, and go on after a kill."""
-    from spacy.cli._util import parse_config_overrides
-
     from .training.loop import train
 
-    train(config, output, parse_config_overrides(context.args), gpu_id)
+    train(config, output, config_overrides(context), gpu_id)
 
 
 @app.command()
@@ -115,6 +153,16 @@ def assemble(work: Folder, output: Path) -> None:
     from .training.assemble import assemble
 
     assemble(work, output)
+
+
+@app.command()
+def replace(model: Folder, component: str, output: Path) -> None:
+    """Save the bundled pipeline with one of its components taken from MODEL."""
+    from .loading import load_model
+    from .training.assemble import require_new, save_with
+
+    require_new(output, or_pipeline=True)
+    save_with(load_model(str(model)), component, output)
 
 
 @app.command()

@@ -8,10 +8,11 @@ from typing import Annotated
 
 import typer
 
-from . import build_cli, bundled
+from . import build_cli, bundled, experiment_cli
 from .annotate import Split, annotate, format_table, read_documents
-from .errors import MWEError
-from .files import STDIN
+from .errors import InputError, MWEError
+from .features.index import MAX_SENTENCES, ContextIndex
+from .files import STDIN, read_corpus, read_lines
 from .loading import COMPONENTS, load_model
 
 app = typer.Typer(
@@ -21,6 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(build_cli.app, name="build")
+app.add_typer(experiment_cli.app, name="experiment")
 
 
 class Format(StrEnum):
@@ -58,6 +60,45 @@ def annotate_command(
     )
     for record in annotate(nlp, documents, min_score):
         print(format_table(record) if output_format is Format.table else json.dumps(record))
+
+
+@app.command("train-relations")
+def train_relations_command(
+    table: Annotated[
+        Path, typer.Argument(exists=True, dir_okay=False, help="A CSV or TSV of phrase and label.")
+    ],
+    output: Annotated[Path, typer.Argument(help="A new folder for the pipeline.")],
+    dev: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="To score and calibrate on; else a tenth."),
+    ] = None,
+    transformer: Annotated[
+        bool, typer.Option("--transformer", help="Slower and more accurate; needs the extra.")
+    ] = False,
+) -> None:
+    """Train mwe_relation on your own labels, and save the whole pipeline."""
+    from .training.own_relations import train_relations
+
+    print(train_relations(table, dev, output, transformer=transformer))
+
+
+@app.command("index")
+def index_command(
+    phrases: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="One a line.")],
+    corpus: Annotated[
+        Path, typer.Argument(exists=True, help="A text file or a folder, one paragraph a line.")
+    ],
+    output: Annotated[Path, typer.Argument(dir_okay=False, help="A new file.")],
+    lang: str = bundled.LANG,
+    max_sentences: Annotated[int, typer.Option(min=1, help="For each phrase.")] = MAX_SENTENCES,
+) -> None:
+    """Store the sentences of a corpus that have each phrase, for embed(corpus=...)."""
+    if output.exists():
+        raise InputError(f"{output} exists. Delete it, or choose another name.")
+    texts = read_corpus(corpus, "index")
+    index = ContextIndex.build(read_lines(phrases), texts, lang=lang, max_sentences=max_sentences)
+    index.to_disk(output)
+    print(f"{len(index):,} sentences for {len(index.phrases):,} phrases")
 
 
 def main() -> None:

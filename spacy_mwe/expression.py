@@ -28,9 +28,12 @@ _FIELDS = (
     "mwe_gloss",
     "mwe_glosses",
     "mwe_vector",
+    "mwe_compositionality",
     "mwe_relation",
     "mwe_relation_coarse",
     "mwe_relation_score",
+    "mwe_relation_paraphrase",
+    "mwe_bracketing",
     "mwe_idiomatic",
 )
 
@@ -129,10 +132,10 @@ def to_record(span: Span) -> dict[str, Any]:
         "members": [[token.idx, token.idx + len(token)] for token in member_tokens(span)],
         "label": span.label_,
         "lemma": span.kb_id_,
-        "score": _get("mwe_score", span),
-        "gloss": _get("mwe_gloss", span),
-        "relation": _get("mwe_relation", span),
-        "idiomatic": _get("mwe_idiomatic", span),
+        "score": read("mwe_score", span),
+        "gloss": read("mwe_gloss", span),
+        "relation": read("mwe_relation", span),
+        "idiomatic": read("mwe_idiomatic", span),
     }
 
 
@@ -180,7 +183,8 @@ def _key(name: str, span: Span) -> tuple[str, str, int, int]:
     return "._.", name + _key_suffix(span), span.start_char, span.end_char
 
 
-def _get(name: str, span: Span) -> Any:
+def read(name: str, span: Span) -> Any:
+    """An extension's value, as `span._.get(name)` gives it, only faster."""
     user_data = _user_data(span)
     value = user_data.get(_key(name, span))
     if name == "mwe_glosses" and (value is not None or _key("mwe_score", span) in user_data):
@@ -220,7 +224,7 @@ def _spans_of(token: Token) -> list[Span]:
 _EXTENSIONS: list[tuple[Any, str, Any, Any]] = [
     (Token, "mwe_spans", _spans_of, None),
     (Span, "mwe_tokens", member_tokens, None),
-    *((Span, name, partial(_get, name), partial(_set, name)) for name in _FIELDS),
+    *((Span, name, partial(read, name), partial(_set, name)) for name in _FIELDS),
 ]
 
 

@@ -1,13 +1,18 @@
 """Every registered name and default. spaCy imports this for all its users, so it reads no files."""
 
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from spacy.language import Language
+from spacy.training import Example
 from spacy.util import registry
 
 from .bundled import BUNDLED
 from .expression import SPANS_KEY, THRESHOLD, register_extensions
-from .models.bilstm import BiLSTMComposer
+from .features.examples import read_contexts
+from .features.transformers import Transformers
+from .models.bilstm import BiLSTMComposer, MemberLSTM
 from .models.idiom import IdiomNetwork
 from .models.relation import RelationNetwork
 from .models.tagger import TaggerNetwork
@@ -18,6 +23,8 @@ from .pipeline.idiom_token import IdiomToken
 from .pipeline.relation import MWERelation
 from .pipeline.tagger import MWETagger
 
+Corpus = Callable[[Language], Iterable[Example]]
+
 # A stored Doc must read right in a process that never builds one of the components.
 register_extensions()
 
@@ -25,6 +32,11 @@ register_extensions()
 @registry.architectures("spacy_mwe.BiLSTMComposer.v1")
 def bilstm_composer(width: int) -> NetworkModel:
     return architecture(BiLSTMComposer, width=width)
+
+
+@registry.architectures("spacy_mwe.MemberLSTM.v1")
+def member_lstm(width: int) -> NetworkModel:
+    return architecture(MemberLSTM, width=width)
 
 
 @registry.architectures("spacy_mwe.RelationMLP.v1")
@@ -40,6 +52,37 @@ def idiom_bilstm(width: int) -> NetworkModel:
 @registry.architectures("spacy_mwe.TaggerCNN.v1")
 def tagger_cnn(width: int, depth: int, n_buckets: int) -> NetworkModel:
     return architecture(TaggerNetwork, width=width, depth=depth, n_buckets=n_buckets)
+
+
+@registry.misc("spacy_mwe.Transformers.v1")
+def transformers(names: list[str], n_layers: int | None = None) -> Transformers:
+    return Transformers(names, n_layers)
+
+
+@registry.readers("spacy_mwe.Contexts.v1")
+def contexts(
+    index: str, phrases: str, size: int, words_each_side: int, seed: int, limit: int = 0
+) -> Corpus:
+    return partial(
+        read_contexts,
+        index=index,
+        phrases=phrases,
+        size=size,
+        words_each_side=words_each_side,
+        seed=seed,
+        limit=limit,
+    )
+
+
+@registry.callbacks("spacy_mwe.calibrate_relation.v1")
+def calibrate_relation(corpus: Corpus) -> Callable[[Language], Language]:
+    def calibrate(nlp: Language) -> Language:
+        for _, pipe in nlp.pipeline:
+            if isinstance(pipe, MWERelation):
+                pipe.calibrate(corpus(nlp))
+        return nlp
+
+    return calibrate
 
 
 @Language.factory(
@@ -80,11 +123,10 @@ def make_boundary(
         "spans_key": SPANS_KEY,
         "window": 2,
         "n_negatives": 10,
-        "subsampling": 1e-4,
-        "alone_rate": 0.3,
+        "alone_rate": 1.0,
         "model": {"@architectures": "spacy_mwe.BiLSTMComposer.v1", "width": 200},
     },
-    assigns=["span._.mwe_vector"],
+    assigns=["span._.mwe_vector", "span._.mwe_compositionality"],
     default_score_weights={"mwe_context_acc": 1.0},
 )
 def make_composer(
@@ -94,7 +136,6 @@ def make_composer(
     spans_key: str,
     window: int,
     n_negatives: int,
-    subsampling: float,
     alone_rate: float,
 ) -> MWEComposer:
     return MWEComposer(
@@ -105,7 +146,6 @@ def make_composer(
         spans_key=spans_key,
         window=window,
         n_negatives=n_negatives,
-        subsampling=subsampling,
         alone_rate=alone_rate,
     )
 
@@ -114,14 +154,25 @@ def make_composer(
     "mwe_relation",
     default_config={
         "spans_key": SPANS_KEY,
-        "model": {"@architectures": "spacy_mwe.RelationMLP.v1", "width": 768},
+        "model": {"@architectures": "spacy_mwe.RelationMLP.v1", "width": 512},
+        "encoder": None,
     },
     requires=["doc.spans"],
-    assigns=["span._.mwe_relation", "span._.mwe_relation_coarse", "span._.mwe_relation_score"],
-    default_score_weights={"mwe_relation_f": 1.0},
+    assigns=[
+        "span._.mwe_relation",
+        "span._.mwe_relation_coarse",
+        "span._.mwe_relation_score",
+        "span._.mwe_relation_paraphrase",
+        "span._.mwe_bracketing",
+    ],
+    default_score_weights={"mwe_relation_f": 1.0, "mwe_relation_ece": 0.0},
 )
-def make_relation(nlp: Language, name: str, model: NetworkModel, spans_key: str) -> MWERelation:
-    return MWERelation(nlp.vocab, model, name, tokenizer=nlp.tokenizer, spans_key=spans_key)
+def make_relation(
+    nlp: Language, name: str, model: NetworkModel, spans_key: str, encoder: Any
+) -> MWERelation:
+    return MWERelation(
+        nlp.vocab, model, name, tokenizer=nlp.tokenizer, spans_key=spans_key, encoder=encoder
+    )
 
 
 @Language.factory(

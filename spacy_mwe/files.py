@@ -12,11 +12,14 @@ from pathlib import Path
 from typing import TextIO
 
 import smart_open
+from tqdm import tqdm
 
 from .errors import InputError
 
 UTF8 = "utf-8-sig"
 STDIN = Path("-")
+
+_TEXT_SUFFIXES = (".txt", ".txt.gz", ".txt.bz2", ".txt.xz")
 
 
 @contextmanager
@@ -41,6 +44,23 @@ def read_lines(path: Path) -> Iterator[str]:
     with open_text(path) as file:
         for line in file:
             yield line.rstrip("\r\n")
+
+
+def text_files(corpus: Path) -> list[Path]:
+    """`corpus` itself, or the text files under it."""
+    if corpus.is_file():
+        return [corpus]
+    if files := sorted(p for p in corpus.rglob("*") if p.name.lower().endswith(_TEXT_SUFFIXES)):
+        return files
+    raise InputError(
+        f"{corpus} has no text files. Give a folder of {', '.join(_TEXT_SUFFIXES)} files."
+    )
+
+
+def read_corpus(corpus: Path, description: str) -> Iterator[str]:
+    """The lines of all its text files, with a progress bar."""
+    files = tqdm(text_files(corpus), desc=description, unit="file")
+    return (line for path in files for line in read_lines(path))
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import pytest
 from spacy.training import Example
 
 ROOT = Path(__file__).parent.parent
+SMALL_TRANSFORMER = "sentence-transformers/all-MiniLM-L6-v2"
 FOUR = ("mwe_boundary", "mwe_composer", "mwe_relation", "idiom_token")
 EXAMPLE = "The government agency finally spilled the beans, so we called the deal off."
 TEXTS = [
@@ -51,9 +52,16 @@ def assert_same(spans, others):
             other.label_,
             other.kb_id_,
         )
-        for name in ("mwe_gloss", "mwe_glosses", "mwe_relation", "mwe_relation_coarse"):
+        for name in (
+            "mwe_gloss",
+            "mwe_glosses",
+            "mwe_relation",
+            "mwe_relation_coarse",
+            "mwe_relation_paraphrase",
+            "mwe_bracketing",
+        ):
             assert span._.get(name) == other._.get(name)
-        for name in ("mwe_score", "mwe_relation_score", "mwe_idiomatic"):
+        for name in ("mwe_score", "mwe_relation_score", "mwe_idiomatic", "mwe_compositionality"):
             assert span._.get(name) == pytest.approx(other._.get(name), abs=1e-4)
         np.testing.assert_allclose(span._.mwe_vector, other._.mwe_vector, atol=1e-4)
 

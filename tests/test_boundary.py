@@ -6,7 +6,7 @@ from spacy.tokens import Doc
 from spacy_mwe import MWEError, make_span
 
 FOUND = [
-    ("Please [switch] the hall light [off].", "PHRASAL_VERB", "switch off"),
+    ("Please [switch] the bedside lamp [off].", "PHRASAL_VERB", "switch off"),
     ("She is [giving] it all [up].", "PHRASAL_VERB", "give up"),
     ("Who [looked] [after] the dog?", "PHRASAL_VERB", "look after"),
     ("OUR CAR [BROKE] [DOWN] TWICE.", "PHRASAL_VERB", "break down"),

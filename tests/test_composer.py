@@ -4,7 +4,8 @@ import spacy
 import torch
 from helpers import EXAMPLE, assert_same, find
 
-from spacy_mwe import MWEError
+import spacy_mwe
+from spacy_mwe import MWEError, make_span
 from spacy_mwe.features.context import in_context
 
 
@@ -18,8 +19,7 @@ def cosine(a, b):
 
 
 def states(composer, span):
-    composer.embed(["load it"])
-    return composer.model.predict(in_context([span]).batch(composer.vectors))[0]
+    return composer.states(in_context([span]))[0]
 
 
 def test_neither_state_sees_the_words_that_it_predicts(nlp, composer):
@@ -101,11 +101,9 @@ def test_embed_refuses_what_is_no_phrase(composer, phrases):
         composer.embed(phrases)
 
 
-def test_alone_it_takes_the_default_patterns(tagging, nlp):
+def test_alone_it_takes_the_default_patterns(tagging):
     tagging.add_pipe("mwe_composer")
-    doc, full = tagging(EXAMPLE), nlp(EXAMPLE)
-    full.spans["mwe"][0]._.mwe_relation = full.spans["mwe"][0]._.mwe_relation_coarse = None
-    full.spans["mwe"][0]._.mwe_relation_score = None
+    doc, full = tagging(EXAMPLE), spacy_mwe.load(exclude=["mwe_relation"])(EXAMPLE)
     assert_same(doc.spans["mwe"], [full.spans["mwe"][0]])
 
 
@@ -120,6 +118,27 @@ def test_alone_it_takes_the_spans_that_the_user_names(key):
     vectors = nlp.get_pipe("mwe_composer").embed(spans)
     np.testing.assert_allclose([span._.mwe_vector for span in spans], vectors, atol=1e-5)
     assert "mwe" not in doc.spans
+
+
+def test_compositionality(either):
+    doc = either(
+        "They left their ivory tower, bought a coffee machine and a walnut pestle, and gave up."
+    )
+    rating = {span.kb_id_: span._.mwe_compositionality for span in doc.spans["mwe"]}
+    assert rating["ivory tower"] < 0.4
+    assert 0.6 < rating["coffee machine"] <= 1
+    assert 0.6 < rating["walnut pestle"] <= 1
+    assert rating["give up"] is None
+
+
+@pytest.mark.parametrize("text", ["Ivory Tower", "ivory towers", "ivory-tower"])
+def test_compositionality_ignores_case_number_and_hyphens(nlp, text):
+    def rating(text):
+        doc = nlp.make_doc(f"We left the {text}.")
+        doc.spans["mwe"] = [make_span(doc[3:-1])]
+        return nlp(doc)[3]._.mwe_spans[0]._.mwe_compositionality
+
+    assert rating(text) == rating("ivory tower")
 
 
 def test_a_sentence_with_no_end():

@@ -51,12 +51,6 @@ def test_streusles_train_text_leaves_out_held_out_sentences(tmp_path):
     assert (len(sentences), sentences[0]) == (3, "The waiter mixed up our order .")
 
 
-def test_a_bad_row_is_reported_with_its_line(tmp_path):
-    (tmp_path / "train.tsv").write_text("oak\tbench\tLOCATION\n\noak,bench,LOCATION\n")
-    with pytest.raises(MWEError, match=r"train\.tsv, line 3: .*tabs"):
-        list(tratz.read_tratz(spacy.blank("en"), tmp_path, "train"))
-
-
 class Upstream(BaseHTTPRequestHandler):
     """Serves the demo data under the upstream paths."""
 
@@ -66,7 +60,11 @@ class Upstream(BaseHTTPRequestHandler):
             rows = (ASSETS / "magpie" / magpie.SPLIT_FILE).read_text().splitlines()
             uses = [{"idiom": i, "split": names[part]} for i, part in (r.split("\t") for r in rows)]
             body = "\n".join(map(json.dumps, uses)).encode()
-        elif files := list(ASSETS.glob("*/" + "/".join(self.path.split("/")[-2:]))):
+        elif files := [
+            p
+            for p in ASSETS.glob("*/**/*.*")
+            if self.path.endswith("/" + "/".join(p.relative_to(ASSETS).parts[1:]))
+        ]:
             body = files[0].read_bytes()
         else:
             return self.send_error(404)
@@ -87,3 +85,4 @@ def test_fetch_resumes_after_a_failed_download(tmp_path, monkeypatch):
         server.shutdown()
     assert magpie.read_uses(tmp_path / "magpie") == magpie.read_uses(ASSETS / "magpie")
     assert len(streusle.train_sentences(tmp_path / "streusle")) == 3
+    assert len(tratz.read_split(tmp_path, "coarse lexical")["test"]) == 4

@@ -11,11 +11,14 @@ from spacy.tokens import Span
 import spacy_mwe
 from spacy_mwe import MWEError
 from spacy_mwe.models import weights
+from spacy_mwe.models.nouns import Nouns
 from spacy_mwe.models.vectors import WordVectors
 
 NETWORKS = ("mwe_tagger", *FOUR[1:])
 FILES = [
     *(f"{name}/{name}.safetensors" for name in NETWORKS),
+    "mwe_relation/nouns.safetensors",
+    "mwe_composer/compositionality.safetensors",
     "idiom_token/vectors.safetensors",
     "mwe_boundary/lexicon.safetensors",
     "mwe_boundary/associations.safetensors",
@@ -117,6 +120,15 @@ def test_mismatched_vectors(saved, tmp_path):
     other = WordVectors.fit(["a", "b"], np.eye(2, 200, dtype="f"), n_words=2, n_buckets=8)
     (tmp_path / "copy" / "vectors.safetensors").write_bytes(other.to_bytes())
     with pytest.raises(MWEError, match=r"trained on the vectors .* rerun the `mwe_relation` step"):
+        spacy.blank("en").add_pipe("mwe_relation").from_disk(tmp_path / "copy")
+
+
+def test_mismatched_nouns(saved, tmp_path):
+    path = shutil.copytree(saved / "mwe_relation", tmp_path / "copy") / "nouns.safetensors"
+    nouns = Nouns.from_bytes(path.read_bytes(), "nouns")
+    nouns.plurals.clear()
+    path.write_bytes(nouns.to_bytes())
+    with pytest.raises(MWEError, match=r"nouns\.safetensors .* rerun the `mwe_relation` step"):
         spacy.blank("en").add_pipe("mwe_relation").from_disk(tmp_path / "copy")
 
 

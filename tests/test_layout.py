@@ -1,4 +1,5 @@
 import ast
+import tomllib
 from importlib.metadata import entry_points
 
 from helpers import FOUR, ROOT, python
@@ -8,7 +9,8 @@ from spacy_mwe import bundled
 # A module imports only from its own layer and from those after it.
 LAYERS = [
     {"__main__", "__init__"},
-    {"cli", "build_cli"},
+    {"cli", "build_cli", "experiment_cli"},
+    {"experiments"},
     {"training", "annotate"},
     {"loading"},
     {"factories"},
@@ -16,7 +18,7 @@ LAYERS = [
     {"features"},
     {"lexicon", "models"},
     {"expression", "files"},
-    {"bundled", "errors", "spelling"},
+    {"bundled", "configs", "errors", "spelling"},
 ]
 COMPONENT_FILES = {"boundary", "composer", "relation", "idiom_token", "tagger"}
 
@@ -37,6 +39,12 @@ def test_imports_point_downwards():
                 assert node.module not in COMPONENT_FILES, path
 
 
+def test_the_wheel_lists_every_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    folders = (path.parent.relative_to(ROOT) for path in ROOT.glob("spacy_mwe/**/__init__.py"))
+    assert {".".join(folder.parts) for folder in folders} | {"spacy_mwe.configs"} == set(listed)
+
+
 def test_every_entry_point_loads():
     ours = [e for e in entry_points(group="spacy_factories") if e.module.startswith("spacy_mwe")]
     assert {entry.name for entry in ours} == {*FOUR, "mwe_tagger"}
@@ -50,7 +58,7 @@ nlp = spacy.blank("en")
 for name in ("mwe_tagger", "mwe_boundary", "mwe_composer", "mwe_relation", "idiom_token"):
     nlp.add_pipe(name)
 doc = nlp("We gave up.")
-print(doc.spans["mwe"][0].kb_id_, {"sklearn", "gensim", "spacy_mwe.training"} & set(sys.modules))
+print(doc.spans["mwe"][0].kb_id_, {"matplotlib", "gensim", "spacy_mwe.training"} & set(sys.modules))
 """
     assert python("-c", script).stdout == "give up set()\n"
 

@@ -72,7 +72,7 @@ def test_what_the_notation_forbids(tagging, tmp_path):
     [
         "\ufeff# spacy-mwe lexicon 1\r\n\r\n" + OWN.replace("\n", "\r\n"),
         OWN.title().replace("Try To Do Too Much", "try to do too much"),
-        " | | |\n" + OWN.replace(" | ", "|").replace(" the", "\u00a0the").rstrip(),
+        " | | |\n" + OWN.replace(" | ", "|").replace(" ", "\u00a0").rstrip(),
     ],
 )
 def test_a_file_as_people_save_it(tagging, tmp_path, content):

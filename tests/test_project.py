@@ -2,13 +2,20 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
 import zipfile
 
 import pytest
-from helpers import EXAMPLE, ROOT, python
+import spacy
+from helpers import EXAMPLE, ROOT, SMALL_TRANSFORMER, python
+from typer.testing import CliRunner
+from weasel.util import load_project_config
 
-pytestmark = pytest.mark.slow
+from spacy_mwe import cli
+
+pytestmark = [pytest.mark.slow, pytest.mark.network]
 
 USE_THE_MODEL = """
 import spacy, spacy_mwe
@@ -53,12 +60,16 @@ def test_the_wheel_runs_outside_the_checkout(site):
     assert lemmas == ["government agency", "spill the beans", "call off"]
 
 
-def test_the_demo_workflow_ends_in_a_model_that_installs(checkout, site):
+@pytest.fixture(scope="module")
+def demo_output(checkout):
+    return python("-m", "spacy", "project", "run", "demo", cwd=checkout, timeout=480).stdout
+
+
+def test_the_demo_workflow_ends_in_a_model_that_installs(checkout, site, demo_output):
     def bundled(folder):
         return {path.name: path.read_bytes() for path in folder.glob("*.safetensors")}
 
-    output = python("-m", "spacy", "project", "run", "demo", cwd=checkout, timeout=480).stdout
-    assert "Tratz fine random, weighted F1" in output
+    assert "Tratz fine random, weighted F1" in demo_output
     shipped = bundled(ROOT / "spacy_mwe" / "data" / "en")
     assert bundled(checkout / "spacy_mwe" / "data" / "en") == shipped
     assert set(bundled(checkout / "training" / "demo" / "bundle")) == set(shipped)
@@ -71,3 +82,55 @@ def test_the_demo_workflow_ends_in_a_model_that_installs(checkout, site):
     source, *names, n_labels = python("-c", USE_THE_MODEL, **elsewhere(site)).stdout.split()
     assert source.startswith(str(site))
     assert (len(names), n_labels) == (5, "4")
+
+
+@pytest.fixture
+def run_step(checkout, demo_output, monkeypatch):
+    """Run a step of project.yml on the demo's files, in this process, and return what it prints."""
+    monkeypatch.chdir(checkout)
+
+    def run_step(name, **variables):
+        variables |= {"data": "assets", "work": "training/demo", "masked_model": SMALL_TRANSFORMER}
+        project = load_project_config(
+            checkout, overrides={f"vars.{k}": v for k, v in variables.items()}
+        )
+        [[script, *_]] = [step["script"] for step in project["commands"] if step["name"] == name]
+        return CliRunner().invoke(cli.app, shlex.split(script)[3:], catch_exceptions=False).stdout
+
+    return run_step
+
+
+def cells(table):
+    rows = [line.strip("| ").split(" | ") for line in table.splitlines() if line.startswith("| ")]
+    return {row[0]: row[1:] for row in rows}
+
+
+def test_the_paper_workflow(run_step, checkout):
+    run_step("paper_corpora")
+    work = checkout / "training" / "demo"
+    lines = {p.name: p.read_text().split("\n") for p in (work / "paper-corpora").glob("*.txt")}
+    assert "stone oven" in lines["supervised.txt"]
+    assert "fish market" in lines["pattern.txt"] or "water pipe" in lines["pattern.txt"]
+    table = cells(run_step("paper_table", experiment_options="--n-seeds 2 --training.max_steps 5"))
+    assert len(table) == 1 + 15 + 1
+    assert table["Majority label"][0] == "10.0 (6.6)"
+    assert re.fullmatch(r"[\d.]+ ± [\d.]+ \(50\.4\)", table["Context in training, supervised"][0])
+    assert "| LOCATION |" in (work / "paper" / "analysis.md").read_text()
+    assert (work / "paper" / "confusion.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_tiers_workflow(run_step):
+    options = f"--n-seeds 1 --transformer {SMALL_TRANSFORMER} --training.max_steps 60"
+    _, *rows = cells(run_step("tiers_table", experiment_options=options)).values()
+    assert len(rows) == 5
+    assert min(map(float, rows[-1])) > 50
+
+
+def test_the_transformer_workflow(run_step, checkout):
+    names = f"--components.mwe_relation.encoder.names '[\"{SMALL_TRANSFORMER}\"]'"
+    run_step("transformer_relation", train_options=f"{names} --training.max_steps 60")
+    run_step("transformer_package")
+    nlp = spacy.load(checkout / "training" / "demo" / "transformer_pipeline")
+    assert nlp.meta["requirements"] == ["spacy-transformers>=2"]
+    doc = nlp("They sell copper kettles.")
+    assert doc.spans["mwe"][0]._.mwe_relation == "SUBSTANCE-MATERIAL-INGREDIENT"

@@ -1,3 +1,5 @@
+import unicodedata
+
 from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
@@ -25,6 +27,13 @@ def test_sentences(nlp):
     sentences = [sentence.text.strip() for sentence in doc.sents]
     assert sentences == ["A title", "Dr. Lee came at\nnoon.", "Did she stay?", "No!"]
     assert {token.pos_ for token in doc if token.is_space} == {"SPACE"}
+
+
+def test_decomposed_accents_give_the_same_tags_and_expressions(nlp):
+    text = "José-Luis gave up the corner café. We ate at a café/bar."
+    one, other = nlp(text), nlp(unicodedata.normalize("NFD", text))
+    assert [(t.tag_, t.lemma_) for t in one] == [(t.tag_, t.lemma_) for t in other]
+    assert [s.kb_id_ for s in one.spans["mwe"]] == [s.kb_id_ for s in other.spans["mwe"]]
 
 
 def test_it_keeps_what_the_doc_has(nlp):

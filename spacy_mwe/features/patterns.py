@@ -9,19 +9,21 @@ from typing import Any
 
 import numpy as np
 from spacy.matcher import Matcher
+from spacy.symbols import ADJ, NOUN  # type: ignore[import-not-found]
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from .. import bundled
 from ..errors import PipelineError
-from ..models.association import ASSOCIATIONS_FILE, Associations
-from ..spelling import fold
+from ..lexicon.grammar import grammar_of
+from ..models.association import ASSOCIATIONS_FILE, PairScores
+from ..spelling import fold, plain
 from .candidates import Candidate
 from .words import Words, set_token_array
 
 _ANNOTATIONS = ("TAG", "POS", "LEMMA", "MORPH", "DEP", "ENT_TYPE")
 # The association that scores one half, and how sharply the score rises around it.
-_MIDPOINT = 0.36
+_MIDPOINT = 0.32
 _STEEPNESS = 12
 
 
@@ -37,12 +39,12 @@ class Pattern:
 
 
 @cache
-def bundled_associations(lang: str) -> Associations:
+def bundled_associations(lang: str) -> PairScores:
     """Empty for a language that has none."""
     if lang != bundled.LANG:
-        return Associations.from_counts({}, {})
+        return PairScores.from_scores([], np.empty(0))
     path = bundled.FOLDER / ASSOCIATIONS_FILE
-    return Associations.from_bytes(path.read_bytes(), str(path))
+    return PairScores.from_bytes(path.read_bytes(), str(path))
 
 
 class PatternFinder:
@@ -76,7 +78,7 @@ class PatternFinder:
         }
         self.annotations = [name for name in _ANNOTATIONS if name in used]
 
-    def __call__(self, words: Words, associations: Associations) -> Iterator[Candidate]:
+    def __call__(self, words: Words, associations: PairScores) -> Iterator[Candidate]:
         matches = self._match(words)
         if not matches:
             return
@@ -88,10 +90,11 @@ class PatternFinder:
             return fold(lemmas.texts[lemma_of[position]]) or words.folded[orth_of[position]]
 
         def spelling(position: int) -> str:
-            return (words.orths.texts if is_name[position] else words.folded)[orth_of[position]]
+            orth = orth_of[position]
+            return plain(words.orths.texts[orth]) if is_name[position] else words.folded[orth]
 
         pairs = [pair for _, positions in matches for pair in pairwise(map(lemma, positions))]
-        strengths = associations[pairs]
+        strengths = associations.get(pairs)
         scores = iter((1 / (1 + np.exp(_STEEPNESS * (_MIDPOINT - strengths)))).tolist())
         for pattern, positions in matches:
             form = [spelling(position) for position in positions]
@@ -125,7 +128,15 @@ class PatternFinder:
         texts = words.orths.texts
         doc = Doc(words.vocab, words=[texts[orth] for orth in words.orths.of_word.tolist()])
         if self.annotations:
-            set_token_array(
-                doc, self.annotations, words.token_array(self.annotations)[words.tokens]
-            )
+            values = words.token_array(self.annotations)[words.tokens]
+            if "POS" in self.annotations:
+                _restore_nouns(values[:, self.annotations.index("POS")], words)
+            set_token_array(doc, self.annotations, values)
         return doc
+
+
+def _restore_nouns(poses: np.ndarray, words: Words) -> None:
+    """Read "olive" in "olive oil" as the noun that it is, whatever the tagger made of it."""
+    nouns = grammar_of(words.vocab.lang).modifier_nouns
+    is_listed = np.array([word in nouns for word in words.folded])[words.orths.of_word]
+    poses[:-1][is_listed[:-1] & (poses[:-1] == ADJ) & (poses[1:] == NOUN)] = NOUN

@@ -15,6 +15,7 @@ class Grammar:
         words = DATA / lang / "words.toml"
         language = tomllib.loads(words.read_text(encoding="utf-8")) if words.exists() else {}
         self.slots: dict[str, str] = rules["slots"]
+        self.modifier_nouns = frozenset(language.get("modifier_nouns", "").split())
         self._patterns: dict[str, str] = rules["patterns"]
         self._codes = {name: chr(0x100 + n) for n, name in enumerate(rules["classes"])}
         self._by_tag = self._invert(language.get("tags", {}))
@@ -24,6 +25,7 @@ class Grammar:
             for choices in language.get("endings", {}).values()
         ]
         self._irregular: dict[str, str] = language.get("irregular", {})
+        self._hearst = {side: re.compile(x) for side, x in language.get("hearst", {}).items()}
         self._compiled: dict[str, re.Pattern[str]] = {}
 
     def word_class(self, word: str, tag: str, pos: str) -> str:
@@ -47,6 +49,11 @@ class Grammar:
                 next((old.sub(new, base, 1) for old, new in choices if old.search(base)), base)
             )
         return forms
+
+    def is_hearst(self, before: str, after: str) -> bool:
+        """Whether the folded words around a phrase say what kind of thing it is."""
+        texts = {"before": before, "after": after}
+        return any(pattern.search(texts[side]) for side, pattern in self._hearst.items())
 
     def _expand(self, source: str) -> str:
         def replace(name: re.Match[str]) -> str:

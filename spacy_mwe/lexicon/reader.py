@@ -62,7 +62,7 @@ def _parse_entry(line: str, slots: Collection[str]) -> Entry:
             f"an entry has at most {MAX_PARTS} parts and {MAX_OPTIONAL_WORDS} optional words. "
             "Shorten it, or split it in two."
         )
-    meanings = tuple(filter(None, map(str.strip, glosses.split(";"))))
+    meanings = tuple(filter(None, (" ".join(gloss.split()) for gloss in glosses.split(";"))))
     return Entry(parts, kind, flags.lower() == "passive", meanings)
 
 

@@ -1,4 +1,4 @@
-"""The composition function of Vacareanu et al. (2020), section 3.1."""
+"""The composition functions of Vacareanu et al. (2020), sections 3.1 and 3.3."""
 
 import numpy as np
 import torch
@@ -9,14 +9,13 @@ from .network import Network, batches_of_like_length
 from .skipgram import SkipGram
 
 
-class BiLSTMComposer(Network):
-    """Two LSTMs: one reads up to an expression's last member, one back to its first."""
+class Composer(Network):
+    """Reads an expression into two states, which predict the words to its right and its left."""
 
     def __init__(self, *, vector_width: int, width: int) -> None:
         super().__init__()
         self.width = width
         self.rightward = nn.LSTM(vector_width, width)
-        self.leftward = nn.LSTM(vector_width, width)
         self.objective: SkipGram | None = None
 
     def forward(
@@ -36,17 +35,13 @@ class BiLSTMComposer(Network):
         contexts: (expressions, 2, window) what each state should predict; see `SkipGram`.
         """
         table = functional.dropout(self.tensor(vectors), dropout, self.training)
-        start, first, last, end = bounds.T
-        states = torch.stack(
-            [
-                self._read(self.rightward, table, words, start, last, step=1),
-                self._read(self.leftward, table, words, end, first, step=-1),
-            ],
-            dim=1,
-        )
+        states = torch.stack(self._states(table, words, bounds), dim=1)
         if contexts is None or self.objective is None:
             return states
         return self.objective.loss(states, self.tensor(contexts))
+
+    def _states(self, table: Tensor, words: np.ndarray, bounds: np.ndarray) -> list[Tensor]:
+        raise NotImplementedError
 
     def _read(
         self,
@@ -75,3 +70,25 @@ class BiLSTMComposer(Network):
             states.append(outputs[self.tensor(distances[here]), self.tensor(column[run_of[here]])])
             served.append(here)
         return torch.cat(states)[self.tensor(np.argsort(np.concatenate(served)))]
+
+
+class BiLSTMComposer(Composer):
+    """Two LSTMs: one reads up to an expression's last member, one back to its first."""
+
+    def __init__(self, *, vector_width: int, width: int) -> None:
+        super().__init__(vector_width=vector_width, width=width)
+        self.leftward = nn.LSTM(vector_width, width)
+
+    def _states(self, table: Tensor, words: np.ndarray, bounds: np.ndarray) -> list[Tensor]:
+        start, first, last, end = bounds.T
+        return [
+            self._read(self.rightward, table, words, start, last, step=1),
+            self._read(self.leftward, table, words, end, first, step=-1),
+        ]
+
+
+class MemberLSTM(Composer):
+    """The paper's MWE-only RNN: one LSTM that reads no context. Its last state serves as both."""
+
+    def _states(self, table: Tensor, words: np.ndarray, bounds: np.ndarray) -> list[Tensor]:
+        return 2 * [self._read(self.rightward, table, words, bounds[:, 1], bounds[:, 2], step=1)]

@@ -1,7 +1,7 @@
 """Lemmas from word endings, learned for each tag."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from os.path import commonprefix
 
 # Whether the word keeps its case, how many characters to cut from its end, and what to append.
@@ -48,6 +48,11 @@ def learn_rules(counts: Mapping[tuple[str, str], int]) -> Rules:
                     longer[word[-len(ending) - 1 :]].append((word, wanted))
             pending.extend((end, edit, group) for end, group in longer.items())
     return rules
+
+
+def with_exceptions(rules: Rules, words: Iterable[str]) -> Rules:
+    """The same rules, but that these lower-case words stay as they are."""
+    return rules | {_START + word: _UNCHANGED for word in words if lemmatize(word, rules) != word}
 
 
 def _edit(word: str, lemma: str) -> Edit:

@@ -18,12 +18,11 @@ class Network(nn.Module):
     def tensor(self, array: np.ndarray) -> Tensor:
         return torch.as_tensor(array, device=next(self.parameters()).device)
 
-    def training_precision(self) -> torch.autocast:
-        """16-bit products on a processor that has them, where they train about twice as fast."""
-        has_them = hasattr(torch.cpu, "get_capabilities") and bool(
-            torch.cpu.get_capabilities().get("avx512_bf16")
-        )
-        return torch.autocast("cpu", torch.bfloat16, enabled=has_them)
+
+def fast_products() -> torch.autocast:
+    """16-bit products on a processor that has them: twice as fast, and good enough to train."""
+    capabilities = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
+    return torch.autocast("cpu", torch.bfloat16, enabled=capabilities.get("avx512_bf16", False))
 
 
 def batches_of_like_length(lengths: np.ndarray) -> Iterator[np.ndarray]:

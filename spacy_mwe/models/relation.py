@@ -7,22 +7,56 @@ from torch.nn import functional
 
 from .network import Network
 
+_LABEL_SMOOTHING = 0.05
+# A few dev examples can ask for any temperature, so it stays within these.
+_TEMPERATURES = np.geomspace(0.5, 4, 100)
+
 
 class RelationNetwork(Network):
     """One hidden layer over the modifier's and the head's vectors, side by side."""
 
-    def __init__(self, *, vector_width: int, n_labels: int, width: int) -> None:
+    centre: Tensor
+    spread: Tensor
+    temperature: Tensor
+
+    def __init__(
+        self, *, vector_width: int, noun_width: int, state_width: int, n_labels: int, width: int
+    ) -> None:
         super().__init__()
-        self.hidden = nn.Linear(2 * vector_width, width)
+        self.hidden = nn.Linear(2 * (vector_width + noun_width) + state_width, width)
         self.output = nn.Linear(width, n_labels)
+        self.register_buffer("centre", torch.zeros(state_width))
+        self.register_buffer("spread", torch.ones(state_width))
+        self.register_buffer("temperature", torch.ones(1))
 
     def forward(
-        self, pairs: np.ndarray, gold: np.ndarray | None = None, dropout: float = 0.0
+        self,
+        vectors: np.ndarray,
+        states: np.ndarray,
+        gold: np.ndarray | None = None,
+        dropout: float = 0.0,
     ) -> Tensor:
-        """Each label's probability. pairs: (compounds, 2, vector_width); gold: (compounds,)."""
-        inputs = functional.layer_norm(self.tensor(pairs), pairs.shape[-1:]).flatten(1)
-        hidden = self.hidden(functional.dropout(inputs, dropout / 2, self.training)).relu()
+        """Each label's log-probability.
+
+        vectors: (compounds, 2 * (vector_width + noun_width)).
+        states: (compounds, state_width) from an encoder that has read both words.
+        gold: (compounds,).
+        """
+        standard = (self.tensor(states) - self.centre) / self.spread
+        inputs = torch.cat([self.tensor(vectors), standard], dim=1)
+        hidden = self.hidden(functional.dropout(inputs, dropout, self.training)).relu()
         logits = self.output(functional.dropout(hidden, dropout, self.training))
         if gold is None:
-            return torch.softmax(logits, dim=1)
-        return functional.cross_entropy(logits, self.tensor(gold))
+            return torch.log_softmax(logits / self.temperature, dim=1)
+        return functional.cross_entropy(logits, self.tensor(gold), label_smoothing=_LABEL_SMOOTHING)
+
+    def standardize(self, states: np.ndarray) -> None:
+        """Bring an encoder's states to the scale of the vectors, given those of the train set."""
+        self.centre.copy_(self.tensor(states.mean(axis=0)))
+        self.spread.copy_(self.tensor(states.std(axis=0) + 1e-3))
+
+    def calibrate(self, answers: np.ndarray, gold: np.ndarray) -> None:
+        """Take the temperature that makes held-out `gold` likeliest. `answers` are `forward`'s."""
+        logits, labels = self.tensor(answers) * self.temperature, self.tensor(gold)
+        losses = [float(functional.cross_entropy(logits / t, labels)) for t in _TEMPERATURES]
+        self.temperature.fill_(_TEMPERATURES[np.argmin(losses)])

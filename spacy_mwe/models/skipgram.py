@@ -1,6 +1,5 @@
 """Skip-gram with negative sampling (Mikolov et al. 2013), as the composer's objective."""
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -28,14 +27,6 @@ class SkipGram(nn.Module):
 
     def count(self, rows: Tensor) -> None:
         self.counts += torch.bincount(rows[rows >= 0], minlength=len(self.counts))
-
-    def subsample(self, rows: np.ndarray, threshold: float, draws: np.ndarray) -> np.ndarray:
-        """`rows`, with -1 for some of the words whose share of the corpus is over `threshold`."""
-        if not threshold:
-            return rows
-        counts = self.counts.cpu().numpy()
-        ratios = threshold * counts.sum() / np.maximum(counts[rows], 1)
-        return np.where(draws < np.sqrt(ratios) + ratios, rows, -1)
 
     def loss(self, states: Tensor, contexts: Tensor) -> Tensor:
         """The mean over context words. states: (..., width); contexts: (..., window)."""

@@ -1,13 +1,12 @@
 """Frozen word vectors, with a subword table for the words that have no row."""
 
-import hashlib
 import zlib
 from collections.abc import Sequence
 from weakref import WeakValueDictionary
 
 import numpy as np
 
-from .weights import pack, unpack
+from .weights import fingerprint, pack, unpack
 
 VECTORS_FILE = "vectors.safetensors"
 
@@ -43,9 +42,8 @@ class WordVectors:
     @classmethod
     def from_bytes(cls, data: bytes, name: str = VECTORS_FILE) -> "WordVectors":
         """Components that load the same vectors share one copy."""
-        fingerprint = hashlib.sha256(data).hexdigest()[:16]
-        vectors = _loaded.get(fingerprint) or cls(data, name, fingerprint)
-        _loaded[fingerprint] = vectors
+        key = fingerprint(data)
+        vectors = _loaded[key] = _loaded.get(key) or cls(data, name, key)
         return vectors
 
     @classmethod
@@ -79,9 +77,17 @@ class WordVectors:
             vectors[i] = self._decode(buckets + len(self.words)).mean(axis=0)
         return vectors
 
+    def unit(self, words: Sequence[str]) -> np.ndarray:
+        """The same rows, of length 1."""
+        return normalized(self[words])
+
     def _decode(self, rows: np.ndarray) -> np.ndarray:
         levels = _LEVELS.take(self._table[rows], axis=0).reshape(-1, 2 * self._table.shape[1])
         return levels[:, : self.width] * self._scales[rows, None]  # type: ignore[no-any-return]
+
+
+def normalized(rows: np.ndarray) -> np.ndarray:
+    return rows / (np.linalg.norm(rows, axis=-1, keepdims=True) + 1e-12)  # type: ignore[no-any-return]
 
 
 def _quantize(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

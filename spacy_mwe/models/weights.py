@@ -41,6 +41,11 @@ def unpack(data: bytes, name: str) -> tuple[Arrays, dict[str, Any]]:
     return arrays, meta
 
 
+def fingerprint(data: bytes) -> str:
+    """What a component records of a file that it was trained on."""
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
 def halve(data: bytes, name: str) -> bytes:
     """The same file with 16-bit floats."""
     arrays, meta = unpack(data, name)

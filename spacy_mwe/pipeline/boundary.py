@@ -19,7 +19,7 @@ from ..features.words import Words
 from ..files import read_lines
 from ..lexicon.grammar import grammar_of
 from ..lexicon.reader import format_lexicon, parse_lexicon
-from ..models.association import ASSOCIATIONS_FILE, Associations
+from ..models.association import ASSOCIATIONS_FILE, PairScores
 from ..models.weights import pack, unpack
 from .requirements import STAND_IN, require_annotations, require_extensions
 from .stored import Stored
@@ -92,7 +92,7 @@ class MWEBoundary(Stored, Pipe):  # type: ignore[misc]
                 spans = sorted([*given.values(), *spans], key=lambda span: (span.start, span.end))
             doc.spans[self.spans_key] = spans
 
-    def use_associations(self, associations: Associations) -> None:
+    def use_associations(self, associations: PairScores) -> None:
         """Score pattern matches by the counts of another corpus."""
         self._make_ready()
         self._associations = associations
@@ -139,9 +139,7 @@ class MWEBoundary(Stored, Pipe):  # type: ignore[misc]
 
     def _restore(self, files: Mapping[str, bytes], origin: str) -> None:
         grammar = grammar_of(self.vocab.lang)
-        name = f"{self.name}: {_LEXICON_FILE} in {origin}"
-        lines = unpack(self._read(files, _LEXICON_FILE, origin), name)[1]["text"].split("\n")
+        data, name = self._read(files, _LEXICON_FILE, origin)
+        lines = unpack(data, name)[1]["text"].split("\n")
         self._find_entries = EntryFinder(parse_lexicon(lines, name, grammar.slots), grammar)
-        data = self._read(files, ASSOCIATIONS_FILE, origin)
-        name = f"{self.name}: {ASSOCIATIONS_FILE} in {origin}"
-        self._associations = Associations.from_bytes(data, name)
+        self._associations = PairScores.from_bytes(*self._read(files, ASSOCIATIONS_FILE, origin))

@@ -15,7 +15,7 @@ from thinc.api import Optimizer
 from .. import bundled
 from ..errors import InputError, WeightsError
 from ..features.sources import load_source
-from ..models.network import Network
+from ..models.network import Network, fast_products
 from ..models.vectors import VECTORS_FILE, WordVectors
 from ..models.weights import Arrays, pack, unpack
 from ..models.wrappers import Batch, NetworkModel, build
@@ -65,7 +65,7 @@ class NetworkPipe(Stored, TrainablePipe):  # type: ignore[misc]
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         if examples and (batch := self._training_batch(examples)):
-            with self.network.training_precision():
+            with fast_products():
                 loss, backprop = self.model.begin_update({**batch, "dropout": drop})
             backprop(np.ones_like(loss))
             if sgd:
@@ -122,6 +122,14 @@ class NetworkPipe(Stored, TrainablePipe):  # type: ignore[misc]
                 f"Train {self.factory} for that language."
             )
 
+    def _require_match(self, file: str, expected: str, found: str, origin: str) -> None:
+        if expected != found:
+            raise WeightsError(
+                f"{self.name}: the weights in {origin} were trained on the vectors {expected}, but "
+                f"those in {file} are {found}. Restore that file, or rerun the `{self.factory}` "
+                "step on the new vectors."
+            )
+
     def _load_default(self) -> None:
         self._require_bundled_language("weights are", f"Train {self.factory} for that language.")
         self._restore(Folder(bundled.FOLDER), str(bundled.FOLDER))
@@ -137,16 +145,9 @@ class NetworkPipe(Stored, TrainablePipe):  # type: ignore[misc]
         return {self.weights_file: pack(arrays, meta), VECTORS_FILE: self.vectors.to_bytes()}
 
     def _restore(self, files: Mapping[str, bytes], origin: str) -> None:
-        data = self._read(files, self.weights_file, origin)
-        arrays, cfg = unpack(data, f"{self.name}: {self.weights_file} in {origin}")
-        data = self._read(files, VECTORS_FILE, origin)
-        vectors = WordVectors.from_bytes(data, f"{self.name}: {VECTORS_FILE} in {origin}")
-        if (fingerprint := cfg.pop("vectors")) != vectors.fingerprint:
-            raise WeightsError(
-                f"{self.name}: the weights in {origin} were trained on the vectors {fingerprint}, "
-                f"but the vectors there are {vectors.fingerprint}. Restore {VECTORS_FILE}, or "
-                f"rerun the `{self.factory}` step on the new vectors."
-            )
+        arrays, cfg = unpack(*self._read(files, self.weights_file, origin))
+        vectors = WordVectors.from_bytes(*self._read(files, VECTORS_FILE, origin))
+        self._require_match(VECTORS_FILE, cfg.pop("vectors"), vectors.fingerprint, origin)
         self._require_language(cfg, self.vocab.lang)
         self.cfg, self.vectors = cfg, vectors
         # Building draws random weights, which must not shift the user's own random numbers.

@@ -6,7 +6,7 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..errors import PipelineError
-from ..expression import has_members, register_extensions
+from ..expression import has_members, read, register_extensions
 
 # In a span group's attrs: the name of the composer that made the group, for want of a boundary.
 STAND_IN = "mwe_stand_in"
@@ -58,4 +58,4 @@ def require_spans(name: str, doc: Doc, spans_key: str) -> Iterable[Span]:
 def gold_spans(examples: Iterable[Example], spans_key: str, field: str) -> list[Span]:
     """The references' expressions that have a value for the extension `field`."""
     spans = (span for example in examples for span in example.reference.spans.get(spans_key, ()))
-    return [span for span in spans if span._.get(field) is not None]
+    return [span for span in spans if read(field, span) is not None]

@@ -58,13 +58,14 @@ class Stored:
             self._load_default()
             self._is_ready = True
 
-    def _read(self, files: Mapping[str, bytes], name: str, origin: str) -> bytes:
+    def _read(self, files: Mapping[str, bytes], name: str, origin: str) -> tuple[bytes, str]:
+        """A file's bytes, and what an error should call it."""
         if name not in files:
             raise WeightsError(
                 f"{self.name}: {origin} lacks {name}. Reinstall the package that holds it, "
                 "or save the pipeline again."
             )
-        return files[name]
+        return files[name], f"{self.name}: {name} in {origin}"
 
     def _require_bundled_language(self, what: str, fix: str) -> None:
         if self.vocab.lang != bundled.LANG:

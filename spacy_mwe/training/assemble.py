@@ -6,11 +6,11 @@ from typing import cast
 
 from spacy.language import Language
 
-from ..errors import WeightsError
+from ..errors import InputError, WeightsError
 from ..files import replacing, write_bytes
 from ..loading import COMPONENTS, load, load_model
-from ..models.association import ASSOCIATIONS_FILE, Associations
-from ..models.vectors import VECTORS_FILE
+from ..models.association import ASSOCIATIONS_FILE, PairScores
+from ..models.compositionality import COMPOSITIONALITY_FILE, Compositionality
 from ..models.weights import halve
 from ..pipeline.boundary import MWEBoundary
 from ..pipeline.composer import MWEComposer
@@ -19,15 +19,39 @@ from ..pipeline.network_pipe import NetworkPipe
 
 def assemble(work: Path, output: Path) -> None:
     """Join the best model of each training step under `work`."""
+    require_new(output, or_pipeline=True)
     nlp = load(exclude=COMPONENTS)
     for name in COMPONENTS:
         if name == "mwe_boundary":
-            associations = Associations.from_bytes((work / ASSOCIATIONS_FILE).read_bytes())
+            associations = PairScores.from_bytes((work / ASSOCIATIONS_FILE).read_bytes())
             cast(MWEBoundary, nlp.add_pipe(name)).use_associations(associations)
         else:
             others = [other for other in COMPONENTS if other != name]
-            nlp.add_pipe(name, source=load_model(str(work / name / "model-best"), exclude=others))
-    cast(MWEComposer, nlp.get_pipe("mwe_composer")).drop_objective()
+            path = work / name / "model-best"
+            nlp.add_pipe(name, source=load_model(str(path), exclude=others))
+    composer = cast(MWEComposer, nlp.get_pipe("mwe_composer"))
+    composer.drop_objective()
+    table = work / "compositionality" / COMPOSITIONALITY_FILE
+    composer.use_compositionality(Compositionality.from_bytes(table.read_bytes(), str(table)))
+    with replacing(output) as scratch:
+        nlp.to_disk(scratch)
+
+
+def require_new(output: Path, *, or_pipeline: bool = False) -> None:
+    """Refuse a place that saving would clear of other things."""
+    is_free = not output.exists() or (output.is_dir() and not any(output.iterdir()))
+    if not (is_free or (or_pipeline and (output / "config.cfg").is_file())):
+        raise InputError(f"{output} holds other files. Choose a new or empty output folder.")
+
+
+def save_with(source: Language, name: str, output: Path) -> None:
+    """Save the bundled pipeline, with the component `name` taken from `source`."""
+    nlp = load(exclude=[name])
+    place = COMPONENTS.index(name)
+    nlp.add_pipe(name, source=source, before=place if place < len(nlp.pipeline) else None)
+    if source.config["components"][name].get("encoder"):
+        # `spacy package` cannot tell that the encoder needs this.
+        nlp.meta["requirements"] = ["spacy-transformers>=2"]
     with replacing(output) as scratch:
         nlp.to_disk(scratch)
 
@@ -42,8 +66,9 @@ def bundle(model: Path, output: Path) -> None:
                 f"{pipe.name} and {networks[0].name} were trained on different vectors. Rerun "
                 "the step of the one whose vectors are old, and then `assemble`."
             )
-    files = {p.weights_file: halve(p.dump()[p.weights_file], p.name) for p in networks}
-    files[VECTORS_FILE] = networks[0].vectors.to_bytes()
+    files = {name: data for pipe in networks for name, data in pipe.dump().items()}
+    for pipe in networks:
+        files[pipe.weights_file] = halve(files[pipe.weights_file], pipe.name)
     files[ASSOCIATIONS_FILE] = cast(MWEBoundary, nlp.get_pipe("mwe_boundary")).dump()[
         ASSOCIATIONS_FILE
     ]

@@ -8,11 +8,12 @@ from spacy.tokens import Doc, DocBin
 
 from .. import bundled
 from ..files import write_bytes
-from . import magpie, streusle, tratz
+from . import magpie, ratings, streusle, tratz
+from .compound_table import to_docs
 
 
 def convert_datasets(data: Path, output: Path) -> None:
-    """Write `output/{tratz,magpie,streusle}/{train,dev,test}.spacy`, as far as a set has them."""
+    """Write `output/<set>/{train,dev,test}.spacy`, as far as a set has them."""
     nlp = spacy.blank(bundled.LANG)
 
     def write(name: str, part: str, docs: Iterable[Doc]) -> None:
@@ -20,9 +21,11 @@ def convert_datasets(data: Path, output: Path) -> None:
         write_bytes(output / name / f"{part}.spacy", docbin.to_bytes())
         print(f"{name} {part}: {len(docbin):,} Docs")
 
-    for part in tratz.FILES:
-        write("tratz", part, tratz.read_tratz(nlp, data / "tratz" / tratz.SHIPPED_SPLIT, part))
+    for part, compounds in tratz.read_split(data, tratz.SHIPPED_SPLIT).items():
+        write("tratz", part, to_docs(nlp, compounds))
     for part, uses in magpie.read_uses(data / "magpie").items():
         write("magpie", part, (magpie.to_doc(nlp, use) for use in uses))
     for part in ("dev", "test"):
         write("streusle", part, streusle.read_reviews(nlp.vocab, data / "streusle", part))
+    for name in ratings.FILES:
+        write(name.lower(), "test", ratings.read_rated(nlp, data, name))

@@ -2,6 +2,7 @@
 
 import json
 from http.client import HTTPException
+from itertools import product
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -9,7 +10,7 @@ from tqdm import tqdm
 
 from ..errors import InputError
 from ..files import read_lines, write_bytes
-from . import magpie, streusle, tratz
+from . import magpie, ratings, streusle, tratz
 
 HOST = "https://raw.githubusercontent.com"
 
@@ -21,14 +22,20 @@ _STREUSLE = "nert-nlp/streusle/9eb4fa91fce7edc28dcfb3761a81dbbd473de9a9"
 _MAGPIE_USES = "vernadankers/mt_idioms/b7fb4ceec68e9b86726d8b2c8259290834eec6d6/data/magpie"
 _MAGPIE = "hslh/magpie-corpus/7fa677b82b9a772dfa54bbdd0fb414412d73db3b"
 _MAGPIE_SPLIT = "MAGPIE_filtered_split_typebased.jsonl"
+_RATINGS = {
+    "Reddy": "vered1986/panic/9f7556eab0daf98698dba6f4b13b4668b45ba928/compositionality/data",
+    "NCTTI": "marcospln/nctti/98126bd4b848df91aedacd8dfcd0f44e71aaa210/data",
+}
 _N_IDIOMS = 1727
 _TIMEOUT = 60
 
 
 def fetch(data: Path, host: str = HOST) -> None:
     """Download whichever files `data` lacks."""
-    sources = {f"tratz/{tratz.SHIPPED_SPLIT}/{name}": _TRATZ for name in tratz.FILES.values()}
+    files = product(tratz.SPLITS.values(), tratz.FILES.values())
+    sources = {f"tratz/{folder}/{name}": _TRATZ for folder, name in files}
     sources |= {f"streusle/{name}": _STREUSLE for name in streusle.FILES.values()}
+    sources |= {file: _RATINGS[name] for name, file in ratings.FILES.items()}
     split = data / "magpie" / magpie.SPLIT_FILE
     # The split is written last, so it marks MAGPIE as complete.
     if not split.exists():

@@ -2,6 +2,8 @@
 
 import json
 import sys
+from collections import deque
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,12 +13,13 @@ from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import (
+    create_before_to_disk_callback,
     create_evaluation_callback,
     create_train_batches,
     train_while_improving,
     update_meta,
 )
-from thinc.api import fix_random_seed, require_gpu
+from thinc.api import Config, fix_random_seed, require_gpu
 from tqdm import tqdm
 
 from ..files import replacing
@@ -41,15 +44,32 @@ def train(config_path: Path, output: Path, overrides: dict[str, Any], gpu_id: in
         _run(nlp, output, progress)
 
 
-def _run(nlp: Language, output: Path, progress: dict[str, Any]) -> None:
+def fit(config: Config) -> Language:
+    """A short run, in memory: train to the last step, with no evaluation."""
+    nlp = init_nlp(config)
+    settings = _settings(nlp)
+    deque(_steps(nlp, settings, 0, nlp.pipe_names[-1]), maxlen=0)
+    return create_before_to_disk_callback(settings["before_to_disk"])(nlp)
+
+
+def _settings(nlp: Language) -> dict[str, Any]:
+    """The [training] block, resolved, with the readers in place of their names."""
     config = nlp.config.interpolate()
     settings = util.registry.resolve(config["training"], schema=ConfigSchemaTraining)
-    corpus, dev = util.resolve_dot_names(config, [settings["train_corpus"], settings["dev_corpus"]])
-    evaluate = create_evaluation_callback(nlp, dev, settings["score_weights"])
-    done, max_steps = progress["step"], settings["max_steps"] or None
+    names = ["train_corpus", "dev_corpus"]
+    readers = util.resolve_dot_names(config, [settings[name] for name in names])
+    return {**settings, **dict(zip(names, readers, strict=True))}
+
+
+def _steps(
+    nlp: Language, settings: dict[str, Any], done: int, description: str
+) -> Iterable[object]:
+    """Yields after each update."""
+    max_steps = settings["max_steps"] or None
     # The same seed deals the same batches, so a resumed run can skip those that it has had.
     fix_random_seed(settings["seed"])
-    batches = create_train_batches(nlp, corpus, settings["batcher"], settings["max_epochs"])
+    corpus, batcher = settings["train_corpus"], settings["batcher"]
+    batches = create_train_batches(nlp, corpus, batcher, settings["max_epochs"])
     for _ in range(done):
         settings["optimizer"].step_schedules()
     steps = train_while_improving(
@@ -66,8 +86,16 @@ def _run(nlp: Language, output: Path, progress: dict[str, Any]) -> None:
         annotating_components=settings["annotating_components"],
         before_update=settings["before_update"],
     )
+    return tqdm(steps, desc=description, unit="step", initial=done, total=max_steps)
+
+
+def _run(nlp: Language, output: Path, progress: dict[str, Any]) -> None:
+    settings = _settings(nlp)
+    evaluate = create_evaluation_callback(nlp, settings["dev_corpus"], settings["score_weights"])
+    before_to_disk = create_before_to_disk_callback(settings["before_to_disk"])
 
     def checkpoint(step: int) -> None:
+        before_to_disk(nlp)
         score, scores = evaluate()
         tqdm.write(f"step {step}: dev score {score:.4f}")
         update_meta(settings, nlp, {"other_scores": scores, "losses": {}})
@@ -77,8 +105,8 @@ def _run(nlp: Language, output: Path, progress: dict[str, Any]) -> None:
             _save(nlp, output / "model-best", progress)
         _save(nlp, output / "model-last", progress)
 
-    step = done
-    for _ in tqdm(steps, desc=output.name, unit="step", initial=done, total=max_steps):
+    step = progress["step"]
+    for _ in _steps(nlp, settings, step, output.name):
         step += 1
         if step % settings["eval_frequency"] == 0:
             checkpoint(step)

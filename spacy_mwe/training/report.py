@@ -2,13 +2,21 @@
 
 from collections import Counter
 from pathlib import Path
+from typing import cast
 
+import numpy as np
+from scipy.stats import spearmanr
+from sklearn.metrics import f1_score
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
 from ..expression import SPANS_KEY
 from ..loading import load_model
+from ..models.vectors import normalized
+from ..pipeline.composer import MWEComposer
+from ..pipeline.relation import MWERelation
+from . import ratings
 
 # What is scored, the baseline's name, our score and the baseline's.
 Row = tuple[str, str, float, float]
@@ -18,6 +26,8 @@ def report(model: str, datasets: Path, *, part: str, peer: str) -> str:
     """A Markdown table of the scores on `part`, dev or test, of the converted sets."""
     nlp = load_model(model)
     rows = _relation(nlp, datasets / "tratz", part) + _idioms(nlp, datasets / "magpie", part)
+    if part == "test":
+        rows += [_compositionality(nlp, datasets, name) for name in ratings.FILES]
     streusle = datasets / "streusle" / f"{part}.spacy"
     ours, theirs = _evaluate(nlp, streusle), _evaluate(load_model(peer), streusle)
     for key, name in _TAGGER_SCORES.items():
@@ -49,8 +59,6 @@ def _evaluate(nlp: Language, path: Path) -> dict[str, float]:
 
 
 def _relation(nlp: Language, folder: Path, part: str) -> list[Row]:
-    from sklearn.metrics import f1_score
-
     def pairs(name: str) -> list[tuple[str, str]]:
         docs = _read(nlp, folder / f"{name}.spacy")
         return [(doc[-1].lower_, doc.spans[SPANS_KEY][0]._.mwe_relation) for doc in docs]
@@ -59,8 +67,35 @@ def _relation(nlp: Language, folder: Path, part: str) -> list[Row]:
     commonest = Counter(label for _, label in train).most_common(1)[0][0]
     by_head = dict(pair for pair, _ in reversed(Counter(train).most_common()))
     baseline = f1_score(gold, [by_head.get(head, commonest) for head in heads], average="weighted")
-    score = _evaluate(nlp, folder / f"{part}.spacy")["mwe_relation_f"]
-    return [("Tratz fine random, weighted F1", "commonest label of the head", score, baseline)]
+    path = folder / f"{part}.spacy"
+    scores = _evaluate(nlp, path)
+    network = cast(MWERelation, nlp.get_pipe("mwe_relation")).network
+    temperature, network.temperature = network.temperature, network.temperature**0
+    uncalibrated = _evaluate(nlp, path)["mwe_relation_ece"]
+    network.temperature = temperature
+    name = "Tratz fine random"
+    return [
+        (f"{name}, weighted F1", "commonest label of the head", scores["mwe_relation_f"], baseline),
+        (f"{name}, calibration error", "uncalibrated", scores["mwe_relation_ece"], uncalibrated),
+    ]
+
+
+def _compositionality(nlp: Language, datasets: Path, name: str) -> Row:
+    gold = _read(nlp, datasets / name.lower() / "test.spacy")
+    answers = [doc.spans[SPANS_KEY][0]._.mwe_compositionality for doc in gold]
+    for doc in gold:
+        doc.spans[SPANS_KEY][0]._.mwe_compositionality = None
+    docs = list(nlp.pipe(gold))
+    ours = [
+        next(s for s in doc.spans[SPANS_KEY] if len(s) == len(doc))._.mwe_compositionality
+        for doc in docs
+    ]
+    composer = cast(MWEComposer, nlp.get_pipe("mwe_composer"))
+    vectors = normalized(composer.embed([doc.text for doc in docs]))
+    words = [composer.vectors.unit([token.lower_ for token in doc]).sum(axis=0) for doc in docs]
+    cosines = (vectors * normalized(np.array(words))).sum(axis=1)
+    rho, baseline = (spearmanr(scores, answers)[0] for scores in (ours, cosines))
+    return f"{name}, Spearman's rho", "cosine of the vector and its words' sum", rho, baseline
 
 
 def _idioms(nlp: Language, folder: Path, part: str) -> list[Row]:

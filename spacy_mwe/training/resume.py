@@ -5,11 +5,14 @@ import json
 import multiprocessing
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
+import torch
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from ..errors import InputError
@@ -26,11 +29,9 @@ _BYTES_FOR_WORKERS = 1_000_000
 def digest(paths: Iterable[Path]) -> str:
     """A fingerprint of the contents of files and folders."""
     total = hashlib.sha256()
-    for path in paths:
-        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-            if file.is_file():
-                with file.open("rb") as stream:
-                    total.update(hashlib.file_digest(stream, "sha256").digest())
+    for file in _files(paths):
+        with file.open("rb") as stream:
+            total.update(hashlib.file_digest(stream, "sha256").digest())
     return total.hexdigest()[:16]
 
 
@@ -63,19 +64,36 @@ def map_shards(
     suffix: str,
 ) -> list[Path]:
     """Convert each shard to a file in `folder`, but for those that are there already."""
-    targets = [folder / f"{shard.stem}{suffix}" for shard in shards]
-    jobs = [(convert, *pair) for pair in zip(shards, targets, strict=True) if not pair[1].exists()]
-    done = len(shards) - len(jobs)
+    jobs = {folder / f"{shard.stem}{suffix}": partial(convert, shard) for shard in shards}
+    run_jobs(jobs, folder.name, shards)
+    return list(jobs)
+
+
+def run_jobs(
+    jobs: Mapping[Path, Callable[[Path], None]], description: str, inputs: Iterable[Path]
+) -> None:
+    """Have each job write its file if that is missing: on all cores, unless `inputs` are small."""
+    pending = [(job, target) for target, job in jobs.items() if not target.exists()]
+    is_large = sum(file.stat().st_size for file in _files(inputs)) > _BYTES_FOR_WORKERS
     context = multiprocessing.get_context("spawn")
-    is_large = sum(job[1].stat().st_size for job in jobs) > _BYTES_FOR_WORKERS
-    with ProcessPoolExecutor(N_CORES, mp_context=context) as pool:
-        results = pool.map(_convert, jobs) if is_large else map(_convert, jobs)
-        for _ in tqdm(results, desc=folder.name, unit="shard", initial=done, total=len(shards)):
+    with ProcessPoolExecutor(N_CORES, context, _use_one_thread) as pool:
+        results = pool.map(_run, pending) if is_large else map(_run, pending)
+        done = len(jobs) - len(pending)
+        for _ in tqdm(results, desc=description, unit="file", initial=done, total=len(jobs)):
             pass
-    return targets
 
 
-def _convert(job: tuple[Callable[[Path, Path], None], Path, Path]) -> None:
-    convert, shard, target = job
+def _files(paths: Iterable[Path]) -> Iterator[Path]:
+    for path in paths:
+        yield from filter(Path.is_file, sorted(path.rglob("*")) if path.is_dir() else [path])
+
+
+def _use_one_thread() -> None:
+    threadpool_limits(1)
+    torch.set_num_threads(1)
+
+
+def _run(pending: tuple[Callable[[Path], None], Path]) -> None:
+    job, target = pending
     with replacing(target) as scratch:
-        convert(shard, scratch)
+        job(scratch)

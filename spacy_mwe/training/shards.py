@@ -7,19 +7,14 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ..errors import InputError
-from ..files import read_lines, replacing
+from ..files import read_lines, replacing, text_files
 
-_TEXT_SUFFIXES = (".txt", ".txt.gz", ".txt.bz2", ".txt.xz")
 _SHARDS = "[0-9][0-9][0-9][0-9].txt"
 
 
 def write_shards(corpus: Path, output: Path, n_shards: int) -> None:
     """Deal the lines of every text file under `corpus` to shards, each a random sample."""
-    files = sorted(path for path in corpus.rglob("*") if path.name.lower().endswith(_TEXT_SUFFIXES))
-    if not files:
-        raise InputError(
-            f"{corpus} has no text files. Give a folder of {', '.join(_TEXT_SUFFIXES)} files."
-        )
+    files = text_files(corpus)
     if (
         any(not path.match(_SHARDS) for path in output.glob("*"))
         or output.resolve() == corpus.resolve()

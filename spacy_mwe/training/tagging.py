@@ -11,7 +11,7 @@ from spacy.tokens import Doc, DocBin
 from ..errors import InputError
 from ..features.words import set_token_array
 from ..files import read_lines, write_bytes
-from ..loading import load_model
+from ..loading import load_model, model_files
 from . import magpie, streusle
 from .resume import digest, map_shards, resumable
 from .shards import list_shards
@@ -41,7 +41,9 @@ def find_expressions(shards: Path, output: Path, *, model: str, n_shards: int) -
     *train, dev = list_shards(shards)[: n_shards + 1]
     if not train:
         raise InputError(f"{shards} needs two shards or more. Rerun `shards` on more text.")
-    with resumable(output, texts=digest([*train, dev]), model=[model, digest([Path(model)])]):
+    with resumable(
+        output, texts=digest([*train, dev]), model=[model, digest([model_files(model)])]
+    ):
         convert = partial(_mark_shard, model)
         map_shards(convert, train, output / "train", ".spacy")
         map_shards(convert, [dev], output / "dev", ".spacy")

@@ -1,0 +1,56 @@
+"""`spacy-mwe experiment`: the steps of the `paper` and `tiers` workflows."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from . import bundled
+from .build_cli import TAKES_OVERRIDES, Count, Folder, config_overrides
+
+app = typer.Typer(help="The comparisons in docs/noun-compounds.md.", no_args_is_help=True)
+
+
+@app.command()
+def corpora(data: Folder, shards: Folder, tagged: Folder, output: Path) -> None:
+    """Index the sentences that the paper's models train and are tested on."""
+    from .experiments.corpora import prepare
+
+    prepare(data, shards, tagged, output)
+
+
+@app.command(context_settings=TAKES_OVERRIDES)
+def paper(
+    context: typer.Context,
+    data: Folder,
+    corpora: Folder,
+    vectors: Folder,
+    output: Path,
+    model: str = bundled.BUNDLED,
+    transformer: str = "google-bert/bert-base-uncased",
+    n_seeds: Count = 3,
+) -> None:
+    """Print Table 2 of Vacareanu et al. (2020) from our runs, and write an error analysis."""
+    from .experiments.paper import Setup, reproduce
+
+    setup = Setup(data, corpora, vectors, model, transformer, config_overrides(context))
+    print(reproduce(setup, output, n_seeds))
+
+
+@app.command(context_settings=TAKES_OVERRIDES)
+def tiers(
+    context: typer.Context,
+    data: Folder,
+    vectors: Folder,
+    nouns: Folder,
+    output: Path,
+    model: str = bundled.BUNDLED,
+    transformer: Annotated[list[str] | None, typer.Option(help="In place of the config's.")] = None,
+    n_seeds: Count = 3,
+    dev: Annotated[bool, typer.Option("--dev", help="Show validation scores, for tuning.")] = False,
+) -> None:
+    """Score both tiers of mwe_relation, and its ablations, on the four Tratz splits."""
+    from .experiments.tiers import Setup, compare
+
+    setup = Setup(data, vectors, nouns, model, transformer or [], config_overrides(context))
+    print(compare(setup, output, n_seeds, "dev" if dev else "test"))

@@ -1,0 +1,1 @@
+"""The comparisons that the docs report: a paper reproduced, and our own tiers."""
