@@ -26,6 +26,7 @@ vars:
   tagger_shards: 12
   composer_shards: 100
   # Further options for the `fasttext` step, each training step and each experiment.
+  # On the command line, begin the value with a space, or it is taken for an option itself.
   fasttext_options: ""
   train_options: ""
   experiment_options: ""
@@ -453,5 +454,5 @@ commands:
         --vars.work '${vars.work}/demo' --vars.bundle '${vars.work}/demo/bundle'
         --vars.teacher bundled --vars.peer bundled --vars.shards 4 --vars.gpu_id ${vars.gpu_id}
         --vars.wordnet assets/wordnet --vars.masked_model sentence-transformers/all-MiniLM-L6-v2
-        --vars.fasttext_options '--epochs 2 --min-count 1 --buckets 2000'
-        --vars.train_options '--training.max_steps 60 --training.eval_frequency 30'
+        --vars.fasttext_options ' --epochs 2 --min-count 1 --buckets 2000'
+        --vars.train_options ' --training.max_steps 60 --training.eval_frequency 30'

@@ -89,13 +89,14 @@ def run_step(checkout, demo_output, monkeypatch):
     """Run a step of project.yml on the demo's files, in this process, and return what it prints."""
     monkeypatch.chdir(checkout)
 
-    def run_step(name, **variables):
+    def run_step(name, *options, **variables):
         variables |= {"data": "assets", "work": "training/demo", "masked_model": SMALL_TRANSFORMER}
         project = load_project_config(
             checkout, overrides={f"vars.{k}": v for k, v in variables.items()}
         )
         [[script, *_]] = [step["script"] for step in project["commands"] if step["name"] == name]
-        return CliRunner().invoke(cli.app, shlex.split(script)[3:], catch_exceptions=False).stdout
+        arguments = [*shlex.split(script)[3:], *options]
+        return CliRunner().invoke(cli.app, arguments, catch_exceptions=False).stdout
 
     return run_step
 
@@ -120,15 +121,15 @@ def test_the_paper_workflow(run_step, checkout):
 
 
 def test_the_tiers_workflow(run_step):
-    options = f"--n-seeds 1 --transformer {SMALL_TRANSFORMER} --training.max_steps 60"
+    options = f"--n-seeds 1 --transformer {SMALL_TRANSFORMER} --training.max_steps 30"
     _, *rows = cells(run_step("tiers_table", experiment_options=options)).values()
     assert len(rows) == 5
     assert min(map(float, rows[-1])) > 50
 
 
 def test_the_transformer_workflow(run_step, checkout):
-    names = f"--components.mwe_relation.encoder.names '[\"{SMALL_TRANSFORMER}\"]'"
-    run_step("transformer_relation", train_options=f"{names} --training.max_steps 60")
+    names = "--components.mwe_relation.encoder.names", json.dumps([SMALL_TRANSFORMER])
+    run_step("transformer_relation", *names, train_options="--training.max_steps 60")
     run_step("transformer_package")
     nlp = spacy.load(checkout / "training" / "demo" / "transformer_pipeline")
     assert nlp.meta["requirements"] == ["spacy-transformers>=2"]

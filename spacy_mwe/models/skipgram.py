@@ -7,6 +7,7 @@ from torch.nn import functional
 _SMOOTHING = 0.75
 # One draw serves a whole batch, which makes the loss a single matrix product.
 _SHARED_NOISE_WORDS = 256
+_SCORED_NOISE_WORDS = 1024
 
 
 class SkipGram(nn.Module):
@@ -31,21 +32,25 @@ class SkipGram(nn.Module):
     def loss(self, states: Tensor, contexts: Tensor) -> Tensor:
         """The mean over context words. states: (..., width); contexts: (..., window)."""
         present = contexts >= 0
-        true, noise = self._scores(states, contexts, None)
+        drawn = torch.multinomial(self._noise_weights(), _SHARED_NOISE_WORDS, replacement=True)
+        true, noise = self._scores(states, contexts, drawn)
         noise_loss = self.n_negatives * functional.softplus(noise).mean(dim=-1, keepdim=True)
         losses = (functional.softplus(-true) + noise_loss) * present
         return losses.sum() / present.sum().clamp(min=1)
 
     def wins(self, states: Tensor, contexts: Tensor) -> Tensor:
-        """For each context word, the share of a fixed draw of noise words that it outscores."""
-        generator = torch.Generator(states.device).manual_seed(0)
-        true, noise = self._scores(states, contexts, generator)
-        return (true[..., None] > noise[..., None, :]).float().mean(dim=-1)[contexts >= 0]
+        """For each context word, the share of noise words that it outscores."""
+        # Even quantiles, since a random draw would move the score more than training does.
+        shares = self._noise_weights().cumsum(dim=0)
+        steps = torch.arange(_SCORED_NOISE_WORDS, device=shares.device) + 0.5
+        quantiles = torch.searchsorted(shares, steps * shares[-1] / _SCORED_NOISE_WORDS)
+        true, noise = self._scores(states, contexts, quantiles)
+        beaten = torch.searchsorted(noise.sort(dim=-1).values, true)
+        return beaten[contexts >= 0] / _SCORED_NOISE_WORDS
 
-    def _scores(
-        self, states: Tensor, contexts: Tensor, generator: torch.Generator | None
-    ) -> tuple[Tensor, Tensor]:
-        weights = self.counts.float() ** _SMOOTHING + 1e-9
-        noise = torch.multinomial(weights, _SHARED_NOISE_WORDS, True, generator=generator)
+    def _noise_weights(self) -> Tensor:
+        return self.counts.float() ** _SMOOTHING + 1e-9
+
+    def _scores(self, states: Tensor, contexts: Tensor, noise: Tensor) -> tuple[Tensor, Tensor]:
         true = (self.outputs[contexts] * states[..., None, :]).sum(dim=-1)
         return true, (states @ self.outputs[noise].T).float()
