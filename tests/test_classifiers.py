@@ -50,6 +50,11 @@ def test_a_compound_has_its_relation_however_it_was_tagged(either, text):
     assert span._.mwe_relation == "SUBSTANCE-MATERIAL-INGREDIENT"
 
 
+def test_an_abbreviation_in_any_letter_case(nlp):
+    classify = nlp.get_pipe("mwe_relation").classify
+    assert len(set(classify(["Mrs. Okafor", "mrs. okafor", "MRS. OKAFOR", "Mrs Okafor"]))) == 1
+
+
 def test_names_and_adjectives_have_no_relation(either):
     doc = either("Maria Lopez drove a red car from New York to the United States.")
     assert [span._.mwe_relation for span in doc.spans["mwe"]] == [None] * 4

@@ -14,7 +14,7 @@ from ..features.sources import Source
 from ..models.skipgram import SkipGram
 from ..models.vectors import WordVectors
 from ..training.states import transformer_states
-from ..training.tratz import Split
+from ..training.tratz import Split, labels_by_head
 from .probe import weighted_f1
 
 Phrases = Sequence[Sequence[str]]
@@ -31,10 +31,8 @@ def majority_label(split: Split) -> float:
 
 
 def majority_by_head(split: Split) -> float:
-    """As in the paper, a head that train lacks gets no label."""
-    pairs = Counter((c.phrase.split()[-1].lower(), c.label) for c in split["train"])
-    label_of = dict(pair for pair, _ in reversed(pairs.most_common()))
-    return _on_test(split, [label_of.get(c.phrase.split()[-1].lower(), "") for c in split["test"]])
+    train = ((compound.phrase, compound.label) for compound in split["train"])
+    return _on_test(split, labels_by_head(train, (c.phrase for c in split["test"])))
 
 
 def random_label(split: Split, seed: int) -> float:

@@ -30,7 +30,6 @@ from ..training.own_relations import (
 )
 from ..training.resume import digest, resumable, run_jobs
 from ..training.states import transformer_states
-from .corpora import tratz_phrases
 from .tables import markdown, mean_and_deviation
 
 
@@ -138,7 +137,9 @@ def _run(setup: Setup, work: Path, name: str, split_name: str, seed: int, target
 
 def _store_states(setup: Setup, name: str, target: Path) -> None:
     nouns = Nouns.from_bytes((setup.nouns / NOUNS_FILE).read_bytes(), NOUNS_FILE)
-    docs = spacy.blank(bundled.LANG).pipe(tratz_phrases(setup.data))
+    splits = (tratz.read_split(setup.data, split) for split in tratz.SPLITS)
+    texts = {compound.phrase for split in splits for part in split.values() for compound in part}
+    docs = spacy.blank(bundled.LANG).pipe(texts)
     phrases = [compound_words(doc[:]) for doc in docs]
     if name == "composer":
         pairs = sorted({bracket(words, known).pair for words in phrases for known in (nouns, None)})

@@ -39,7 +39,8 @@ def compound_words(span: Span) -> list[str]:
     """The folded members, but for punctuation and possessive endings."""
     words: list[str] = []
     for token in member_tokens(span):
-        if (word := fold(token.text))[:1].isalnum():
+        # The tokenizer keeps the stop of "Mrs." but not that of "mrs.".
+        if (word := fold(token.text).rstrip("."))[:1].isalnum():
             before = span.doc[token.i - 1]
             if words and before.text in HYPHENS and not before.whitespace_:
                 words[-1] += f"-{word}"

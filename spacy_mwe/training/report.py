@@ -1,6 +1,5 @@
 """The model card's scores, each beside its baseline."""
 
-from collections import Counter
 from pathlib import Path
 from typing import cast
 
@@ -17,6 +16,7 @@ from ..models.vectors import normalized
 from ..pipeline.composer import MWEComposer
 from ..pipeline.relation import MWERelation
 from . import ratings
+from .tratz import labels_by_head
 
 # What is scored, the baseline's name, our score and the baseline's.
 Row = tuple[str, str, float, float]
@@ -61,12 +61,11 @@ def _evaluate(nlp: Language, path: Path) -> dict[str, float]:
 def _relation(nlp: Language, folder: Path, part: str) -> list[Row]:
     def pairs(name: str) -> list[tuple[str, str]]:
         docs = _read(nlp, folder / f"{name}.spacy")
-        return [(doc[-1].lower_, doc.spans[SPANS_KEY][0]._.mwe_relation) for doc in docs]
+        return [(doc.text, doc.spans[SPANS_KEY][0]._.mwe_relation) for doc in docs]
 
-    train, (heads, gold) = pairs("train"), zip(*pairs(part), strict=True)
-    commonest = Counter(label for _, label in train).most_common(1)[0][0]
-    by_head = dict(pair for pair, _ in reversed(Counter(train).most_common()))
-    baseline = f1_score(gold, [by_head.get(head, commonest) for head in heads], average="weighted")
+    phrases, gold = zip(*pairs(part), strict=True)
+    guesses = labels_by_head(pairs("train"), phrases)
+    baseline = f1_score(gold, guesses, average="weighted", zero_division=0)
     path = folder / f"{part}.spacy"
     scores = _evaluate(nlp, path)
     network = cast(MWERelation, nlp.get_pipe("mwe_relation")).network
