@@ -33,7 +33,7 @@ def unpack(data: bytes, name: str) -> tuple[Arrays, dict[str, Any]]:
         intact = False
     if not intact:
         raise WeightsError(
-            f"{name} is damaged. Reinstall the package that holds it, or save the pipeline again."
+            f"{name} is damaged. Reinstall the package that holds it, or save it again."
         )
     meta = json.loads(arrays.pop("_meta").tobytes())
     if meta.pop("format") > FORMAT:
