@@ -9,7 +9,7 @@ from scipy.stats import ks_2samp
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
 from ..training.compound_table import Labelled
-from .tables import markdown
+from ..training.tables import markdown
 
 _LONGEST_NAME = 28
 _N_BANDS = 4

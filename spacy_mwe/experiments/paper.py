@@ -27,11 +27,11 @@ from ..pipeline.composer import MWEComposer
 from ..training import tratz
 from ..training.loop import fit
 from ..training.resume import digest, resumable, run_jobs
+from ..training.tables import markdown, mean_and_deviation
 from . import baselines
 from .analysis import write_analysis
 from .corpora import BOUNDARIES, COUNTS_FILE, tratz_phrases
 from .probe import logistic, probe
-from .tables import markdown, mean_and_deviation
 
 THRESHOLDS = (0, 5, 10, 25, 50)
 

@@ -30,7 +30,7 @@ from ..training.own_relations import (
 )
 from ..training.resume import digest, resumable, run_jobs
 from ..training.states import transformer_states
-from .tables import markdown, mean_and_deviation
+from ..training.tables import markdown, mean_and_deviation
 
 
 class Variant(NamedTuple):

@@ -16,7 +16,7 @@ _STRETCH = 128
 
 
 class Reading(NamedTuple):
-    """Distinct folded words, and the `words` and `bounds` that `BiLSTMComposer` describes."""
+    """Distinct folded words, and the `words` and `bounds` that `Composer` describes."""
 
     texts: list[str]
     words: np.ndarray

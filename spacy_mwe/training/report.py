@@ -16,6 +16,7 @@ from ..models.vectors import normalized
 from ..pipeline.composer import MWEComposer
 from ..pipeline.relation import MWERelation
 from . import ratings
+from .tables import markdown
 from .tratz import labels_by_head
 
 # What is scored, the baseline's name, our score and the baseline's.
@@ -32,9 +33,8 @@ def report(model: str, datasets: Path, *, part: str, peer: str) -> str:
     ours, theirs = _evaluate(nlp, streusle), _evaluate(load_model(peer), streusle)
     for key, name in _TAGGER_SCORES.items():
         rows.append((f"STREUSLE, {name}", peer, ours[key], theirs[key]))
-    lines = [f"| Score on {part} | spacy-mwe | Baseline |", "|---|---|---|"]
-    lines += [f"| {what} | {100 * a:.1f} | {100 * b:.1f} ({base}) |" for what, base, a, b in rows]
-    return "\n".join(lines)
+    cells = [(what, f"{100 * a:.1f}", f"{100 * b:.1f} ({base})") for what, base, a, b in rows]
+    return markdown([f"Score on {part}", "spacy-mwe", "Baseline"], cells)
 
 
 _TAGGER_SCORES = {

@@ -1,4 +1,4 @@
-"""Markdown tables of scores on the four Tratz splits."""
+"""Markdown tables of scores."""
 
 from collections.abc import Iterable, Sequence
 
