@@ -7,6 +7,8 @@ description: >
 vars:
   # The labelled sets; `fetch` downloads those that are missing.
   data: "data"
+  # The project's own marked text.
+  written: "assets/marked"
   # Any folder of .txt files, compressed or not, with one paragraph a line.
   corpus: "data/corpus"
   # WordNet's database files, such as data.noun.
@@ -44,6 +46,8 @@ workflows:
     - mwe_tagger
     - expressions
     - associations
+    - terms
+    - mwe_boundary
     - mwe_composer
     - nouns
     - compositionality
@@ -62,8 +66,14 @@ workflows:
   transformer:
     - fetch
     - datasets
+    - terms
+    - transformer_boundary
     - transformer_relation
+    - transformer_idiom
     - transformer_package
+  german:
+    - fetch
+    - german_boundary
   demo:
     - miniature
 
@@ -78,11 +88,20 @@ commands:
     help: "Convert the labelled sets to DocBins"
     script:
       - >-
-        python -m spacy_mwe build datasets '${vars.data}' '${vars.work}/datasets'
+        python -m spacy_mwe build datasets '${vars.data}' '${vars.written}' '${vars.work}/datasets'
     deps:
       - "${vars.data}/tratz"
       - "${vars.data}/magpie"
       - "${vars.data}/streusle"
+      - "${vars.data}/dimsum"
+      - "${vars.data}/parseme_1.1/EN"
+      - "${vars.written}"
+      - "spacy_mwe/data/en/lexicon.txt"
+      - "spacy_mwe/corpora/conllu.py"
+      - "spacy_mwe/corpora/dimsum.py"
+      - "spacy_mwe/corpora/markup.py"
+      - "spacy_mwe/training/marked.py"
+      - "spacy_mwe/training/idiom_uses.py"
       - "${vars.data}/reddy2011"
       - "${vars.data}/nctti"
       - "spacy_mwe/training/datasets.py"
@@ -203,6 +222,46 @@ commands:
     outputs:
       - "${vars.work}/associations.safetensors"
 
+  - name: terms
+    help: "List WordNet's expressions"
+    script:
+      - >-
+        python -m spacy_mwe build terms '${vars.wordnet}' '${vars.work}/terms.txt'
+    deps:
+      - "${vars.wordnet}/data.noun"
+      - "spacy_mwe/training/wordnet.py"
+    outputs:
+      - "${vars.work}/terms.txt"
+
+  - name: mwe_boundary
+    help: "Train the network that scores and proposes expressions"
+    script:
+      - >-
+        python -m spacy_mwe build train configs/mwe_boundary.cfg '${vars.work}/mwe_boundary'
+        --paths.train '${vars.work}/datasets/marked/train' --paths.dev '${vars.work}/datasets/marked/dev'
+        --paths.associations '${vars.work}/associations.safetensors' --paths.terms '${vars.work}/terms.txt'
+        --paths.mwe_vectors '${vars.work}/vectors' --gpu-id ${vars.gpu_id} ${vars.train_options}
+    deps:
+      - "configs/mwe_boundary.cfg"
+      - "${vars.work}/associations.safetensors"
+      - "${vars.work}/vectors/vectors.safetensors"
+      - "${vars.work}/datasets/marked"
+      - "${vars.work}/terms.txt"
+      - "spacy_mwe/data/en/lexicon.txt"
+      - "spacy_mwe/data/en/words.toml"
+      - "spacy_mwe/data/gaps.toml"
+      - "spacy_mwe/lexicon/matcher.py"
+      - "spacy_mwe/lexicon/variants.py"
+      - "spacy_mwe/lexicon/plausibility.py"
+      - "spacy_mwe/features/cues.py"
+      - "spacy_mwe/features/links.py"
+      - "spacy_mwe/features/targets.py"
+      - "spacy_mwe/models/boundary.py"
+      - "spacy_mwe/pipeline/linker.py"
+      - "spacy_mwe/training/loop.py"
+    outputs:
+      - "${vars.work}/mwe_boundary/model-best"
+
   - name: mwe_composer
     help: "Train the composer"
     script:
@@ -289,13 +348,12 @@ commands:
     script:
       - >-
         python -m spacy_mwe build train configs/idiom_token.cfg '${vars.work}/idiom_token'
-        --paths.train '${vars.work}/datasets/magpie/train.spacy'
-        --paths.dev '${vars.work}/datasets/magpie/dev.spacy'
+        --paths.train '${vars.work}/datasets/idioms/train'
+        --paths.dev '${vars.work}/datasets/idioms/dev.spacy'
         --paths.mwe_vectors '${vars.work}/vectors' --gpu-id ${vars.gpu_id} ${vars.train_options}
     deps:
       - "configs/idiom_token.cfg"
-      - "${vars.work}/datasets/magpie/train.spacy"
-      - "${vars.work}/datasets/magpie/dev.spacy"
+      - "${vars.work}/datasets/idioms"
       - "${vars.work}/vectors/vectors.safetensors"
       - "spacy_mwe/models/idiom.py"
       - "spacy_mwe/features/idiom.py"
@@ -316,9 +374,8 @@ commands:
       - "${vars.work}/mwe_composer/model-best"
       - "${vars.work}/mwe_relation/model-best"
       - "${vars.work}/idiom_token/model-best"
-      - "${vars.work}/associations.safetensors"
+      - "${vars.work}/mwe_boundary/model-best"
       - "${vars.work}/compositionality/compositionality.safetensors"
-      - "spacy_mwe/data/en/lexicon.txt"
       - "spacy_mwe/training/assemble.py"
     outputs:
       - "${vars.work}/pipeline"
@@ -430,27 +487,93 @@ commands:
     outputs:
       - "${vars.work}/transformer_relation/model-best"
 
-  - name: transformer_package
-    help: "Build an installable pipeline: the bundled one with that classifier"
+  - name: transformer_boundary
+    help: "Train mwe_boundary with a transformer"
     script:
       - >-
-        python -m spacy_mwe build replace '${vars.work}/transformer_relation/model-best' mwe_relation
-        '${vars.work}/transformer_pipeline'
+        python -m spacy_mwe build train configs/transformer/mwe_boundary.cfg '${vars.work}/transformer_boundary'
+        --paths.train '${vars.work}/datasets/marked/train' --paths.dev '${vars.work}/datasets/marked/dev'
+        --paths.terms '${vars.work}/terms.txt' --gpu-id ${vars.gpu_id} ${vars.train_options}
+    deps:
+      - "configs/transformer/mwe_boundary.cfg"
+      - "spacy_mwe/features/transformers.py"
+      - "${vars.work}/datasets/marked"
+      - "${vars.work}/terms.txt"
+      - "spacy_mwe/data/en/lexicon.txt"
+      - "spacy_mwe/data/en/words.toml"
+      - "spacy_mwe/data/gaps.toml"
+      - "spacy_mwe/lexicon/matcher.py"
+      - "spacy_mwe/lexicon/variants.py"
+      - "spacy_mwe/lexicon/plausibility.py"
+      - "spacy_mwe/features/cues.py"
+      - "spacy_mwe/features/links.py"
+      - "spacy_mwe/features/targets.py"
+      - "spacy_mwe/models/boundary.py"
+      - "spacy_mwe/pipeline/linker.py"
+      - "spacy_mwe/training/loop.py"
+    outputs:
+      - "${vars.work}/transformer_boundary/model-best"
+
+  - name: transformer_idiom
+    help: "Train the idiom classifier with a transformer"
+    script:
+      - >-
+        python -m spacy_mwe build train configs/transformer/idiom_token.cfg '${vars.work}/transformer_idiom'
+        --paths.train '${vars.work}/datasets/idioms/train' --paths.dev '${vars.work}/datasets/idioms/dev.spacy'
+        --gpu-id ${vars.gpu_id} ${vars.train_options}
+    deps:
+      - "configs/transformer/idiom_token.cfg"
+      - "${vars.work}/datasets/idioms"
+      - "spacy_mwe/models/idiom.py"
+      - "spacy_mwe/features/idiom.py"
+      - "spacy_mwe/features/transformers.py"
+      - "spacy_mwe/pipeline/idiom_token.py"
+      - "spacy_mwe/training/loop.py"
+    outputs:
+      - "${vars.work}/transformer_idiom/model-best"
+
+  - name: transformer_package
+    help: "Build an installable pipeline: the bundled one with those three components"
+    script:
+      - >-
+        python -m spacy_mwe build replace '${vars.work}/transformer_pipeline'
+        'mwe_boundary=${vars.work}/transformer_boundary/model-best'
+        'mwe_relation=${vars.work}/transformer_relation/model-best'
+        'idiom_token=${vars.work}/transformer_idiom/model-best'
       - >-
         python -c "import os, sys; os.makedirs(sys.argv[1], exist_ok=True)" '${vars.work}/transformer_packages'
       - >-
         python -m spacy package '${vars.work}/transformer_pipeline' '${vars.work}/transformer_packages'
         --name ${vars.name}_trf --version ${vars.version} --build wheel --force
     deps:
+      - "${vars.work}/transformer_boundary/model-best"
       - "${vars.work}/transformer_relation/model-best"
+      - "${vars.work}/transformer_idiom/model-best"
     outputs:
       - "${vars.work}/transformer_packages"
+
+  - name: german_boundary
+    help: "Train mwe_boundary on PARSEME's German dev set, and score it on the test set"
+    script:
+      - >-
+        python -m spacy_mwe train-boundary '${vars.data}/parseme_1.1/DE/dev.cupt' '${vars.work}/german' --lang de
+      - >-
+        python -m spacy_mwe evaluate '${vars.data}/parseme_1.1/DE/test.cupt' --model '${vars.work}/german'
+    deps:
+      - "${vars.data}/parseme_1.1/DE"
+      - "configs/new_language.cfg"
+      - "spacy_mwe/training/own_boundary.py"
+      - "spacy_mwe/models/boundary.py"
+      - "spacy_mwe/pipeline/linker.py"
+    outputs:
+      - "${vars.work}/german"
 
   - name: miniature
     help: "Run `all` on the small files in assets/; the bundled weights stay as they are"
     script:
       - >-
         python -m spacy project run all . --vars.data assets --vars.corpus assets/corpus
+        --vars.written assets/sample
         --vars.work '${vars.work}/demo' --vars.bundle '${vars.work}/demo/bundle'
         --vars.teacher bundled --vars.peer bundled --vars.shards 4 --vars.gpu_id ${vars.gpu_id}
         --vars.wordnet assets/wordnet --vars.masked_model sentence-transformers/all-MiniLM-L6-v2

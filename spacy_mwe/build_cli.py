@@ -36,11 +36,11 @@ def fetch(data: Path) -> None:
 
 
 @app.command()
-def datasets(data: Folder, output: Path) -> None:
-    """Convert the labelled sets to DocBins."""
+def datasets(data: Folder, written: Folder, output: Path) -> None:
+    """Convert the labelled sets, and the marked text in WRITTEN, to DocBins."""
     from .training.datasets import convert_datasets
 
-    convert_datasets(data, output)
+    convert_datasets(data, written, output)
 
 
 @app.command()
@@ -110,6 +110,14 @@ def associations(corpus: Folder, output: Path) -> None:
 
 
 @app.command()
+def terms(wordnet: Path, output: Path) -> None:
+    """List WordNet's expressions, for mwe_boundary to know by sight."""
+    from .training.wordnet import write_terms
+
+    write_terms(wordnet, output)
+
+
+@app.command()
 def nouns(
     corpus: Folder,
     wordnet: Path,
@@ -156,13 +164,17 @@ def assemble(work: Folder, output: Path) -> None:
 
 
 @app.command()
-def replace(model: Folder, component: str, output: Path) -> None:
-    """Save the bundled pipeline with one of its components taken from MODEL."""
-    from .loading import load_model
+def replace(output: Path, models: list[str]) -> None:
+    """Save the bundled pipeline with other components, each given as COMPONENT=FOLDER."""
+    from .loading import COMPONENTS, load_model
     from .training.assemble import require_new, save_with
 
     require_new(output, or_pipeline=True)
-    save_with(load_model(str(model)), component, output)
+    folders = dict(model.partition("=")[::2] for model in models)
+    if not folders.keys() <= set(COMPONENTS):
+        raise typer.BadParameter(f"write COMPONENT=FOLDER, for any of {', '.join(COMPONENTS)}.")
+    others = {name: [other for other in COMPONENTS if other != name] for name in folders}
+    save_with({name: load_model(folders[name], exclude=others[name]) for name in folders}, output)
 
 
 @app.command()

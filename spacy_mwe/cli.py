@@ -25,6 +25,11 @@ app.add_typer(build_cli.app, name="build")
 app.add_typer(experiment_cli.app, name="experiment")
 
 
+MarkedFile = Annotated[
+    Path, typer.Argument(exists=True, help="A .cupt, .conllulex, .dimsum, .txt or .spacy file.")
+]
+
+
 class Format(StrEnum):
     table = "table"
     jsonl = "jsonl"
@@ -80,6 +85,55 @@ def train_relations_command(
     from .training.own_relations import train_relations
 
     print(train_relations(table, dev, output, transformer=transformer))
+
+
+@app.command("train-idioms")
+def train_idioms_command(
+    table: Annotated[
+        Path,
+        typer.Argument(
+            exists=True, dir_okay=False, help="A CSV or TSV of sentence, phrase, label."
+        ),
+    ],
+    output: Annotated[Path, typer.Argument(help="A new folder for the pipeline.")],
+    dev: Annotated[
+        Path | None, typer.Option(exists=True, dir_okay=False, help="To score on; else a tenth.")
+    ] = None,
+    from_scratch: Annotated[
+        bool, typer.Option("--from-scratch", help="Do not start from the bundled weights.")
+    ] = False,
+) -> None:
+    """Adapt idiom_token to your own labelled uses, and save the whole pipeline."""
+    from .training.own_idioms import train_idioms
+
+    print(train_idioms(table, dev, output, from_scratch=from_scratch))
+
+
+@app.command("train-boundary", context_settings=build_cli.TAKES_OVERRIDES)
+def train_boundary_command(
+    context: typer.Context,
+    file: MarkedFile,
+    output: Annotated[Path, typer.Argument(help="A new folder for the pipeline.")],
+    lang: str = bundled.LANG,
+    model: Annotated[
+        str | None, typer.Option(help="The pipeline that tags; else the file's own tags are used.")
+    ] = None,
+) -> None:
+    """Train mwe_boundary on text with marked expressions, in any language."""
+    from .training.own_boundary import train_boundary
+
+    overrides = build_cli.config_overrides(context)
+    print(train_boundary(file, output, lang=lang, model=model, overrides=overrides))
+
+
+@app.command("evaluate")
+def evaluate_command(file: MarkedFile, model: str = bundled.BUNDLED) -> None:
+    """Score the expressions that a pipeline finds against those that a file marks."""
+    from .training.own_boundary import score_file, score_table
+
+    print(
+        score_table(score_file(load_model(model, exclude=["mwe_composer", "mwe_relation"]), file))
+    )
 
 
 @app.command("index")

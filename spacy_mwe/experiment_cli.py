@@ -1,4 +1,4 @@
-"""`spacy-mwe experiment`: the steps of the `paper` and `tiers` workflows."""
+"""`spacy-mwe experiment`: the comparisons that the docs report."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +8,7 @@ import typer
 from . import bundled
 from .build_cli import TAKES_OVERRIDES, Count, Folder, config_overrides
 
-app = typer.Typer(help="The comparisons in docs/noun-compounds.md.", no_args_is_help=True)
+app = typer.Typer(help="The comparisons that the docs report.", no_args_is_help=True)
 
 
 @app.command()
@@ -54,3 +54,11 @@ def tiers(
 
     setup = Setup(data, vectors, nouns, model, transformer or [], config_overrides(context))
     print(compare(setup, output, n_seeds, "dev" if dev else "test"))
+
+
+@app.command()
+def flags(corpus: Folder, n_shards: Count = 40) -> None:
+    """Compare the flags of the lexicon's idioms with their uses in tagged shards."""
+    from .experiments.flags import check_flags
+
+    print(check_flags(corpus, n_shards))

@@ -27,6 +27,9 @@ _FIELDS = (
     "mwe_score",
     "mwe_gloss",
     "mwe_glosses",
+    "mwe_literal_rate",
+    "mwe_violations",
+    "mwe_category",
     "mwe_vector",
     "mwe_compositionality",
     "mwe_relation",
@@ -43,7 +46,7 @@ def make_span(tokens: Iterable[Token], label: str = "IDIOM", lemma: str = "") ->
     tokens = list(tokens)
     if not all(isinstance(token, Token) and token.doc is tokens[0].doc for token in tokens):
         raise InputError("make_span takes tokens of one Doc, such as [doc[1], doc[4]].")
-    members = sorted({token.i for token in tokens if _can_be_member(token)})
+    members = sorted({token.i for token in tokens if can_be_member(token)})
     if not members:
         raise InputError("make_span got no words. Give a token that is not a space or a hyphen.")
     span = _new_span(tokens[0].doc, members, label, lemma, _GIVEN)
@@ -66,11 +69,11 @@ def has_gap(span: Span) -> bool:
 
 
 def has_members(span: Span) -> bool:
-    return span.id_.startswith(_PREFIX) or any(map(_can_be_member, span))
+    return span.id_.startswith(_PREFIX) or any(map(can_be_member, span))
 
 
 def member_tokens(span: Span) -> list[Token]:
-    tokens = [token for token in span if _can_be_member(token)]
+    tokens = [token for token in span if can_be_member(token)]
     if ranges := _ranges(span):
         origin = span.start_char
         runs = [[origin + int(edge) for edge in run.split("-")] for run in ranges.split(",")]
@@ -139,7 +142,7 @@ def to_record(span: Span) -> dict[str, Any]:
     }
 
 
-def _can_be_member(token: Token) -> bool:
+def can_be_member(token: Token) -> bool:
     return not token.is_space and token.text not in HYPHENS
 
 
@@ -152,7 +155,7 @@ def _new_span(doc: Doc, members: Sequence[int], label: str, lemma: str, origin: 
 def _encode_ranges(doc: Doc, members: Sequence[int]) -> str:
     runs = [[members[0], members[0]]]
     for i in members[1:]:
-        if any(_can_be_member(doc[between]) for between in range(runs[-1][1] + 1, i)):
+        if any(can_be_member(doc[between]) for between in range(runs[-1][1] + 1, i)):
             runs.append([i, i])
         runs[-1][1] = i
     if len(runs) == 1:

@@ -9,10 +9,12 @@ from spacy.training import Example
 from spacy.util import registry
 
 from .bundled import BUNDLED
+from .corpora.formats import MarkedCorpus
 from .expression import SPANS_KEY, THRESHOLD, register_extensions
 from .features.examples import read_contexts
-from .features.transformers import Transformers
+from .features.transformers import Transformers, TunedTransformer
 from .models.bilstm import BiLSTMComposer, MemberLSTM
+from .models.boundary import BoundaryNetwork
 from .models.idiom import IdiomNetwork
 from .models.relation import RelationNetwork
 from .models.tagger import TaggerNetwork
@@ -27,6 +29,11 @@ Corpus = Callable[[Language], Iterable[Example]]
 
 # A stored Doc must read right in a process that never builds one of the components.
 register_extensions()
+
+
+@registry.architectures("spacy_mwe.BoundaryCNN.v1")
+def boundary_cnn(width: int, depth: int, max_gap: int) -> NetworkModel:
+    return architecture(BoundaryNetwork, width=width, depth=depth, max_gap=max_gap)
 
 
 @registry.architectures("spacy_mwe.BiLSTMComposer.v1")
@@ -59,6 +66,18 @@ def transformers(names: list[str], n_layers: int | None = None) -> Transformers:
     return Transformers(names, n_layers)
 
 
+@registry.misc("spacy_mwe.TunedTransformer.v1")
+def tuned_transformer(
+    name: str, n_frozen: int, rate_share: float, n_layers: int | None = None
+) -> TunedTransformer:
+    return TunedTransformer(name, n_layers, n_frozen, rate_share)
+
+
+@registry.readers("spacy_mwe.Marked.v1")
+def marked(path: str, keep_tags: bool, weights: dict[str, float] | None = None) -> Corpus:
+    return MarkedCorpus(path, keep_tags, weights or {})
+
+
 @registry.readers("spacy_mwe.Contexts.v1")
 def contexts(
     index: str, phrases: str, size: int, words_each_side: int, seed: int, limit: int = 0
@@ -76,13 +95,19 @@ def contexts(
 
 @registry.callbacks("spacy_mwe.calibrate_relation.v1")
 def calibrate_relation(corpus: Corpus) -> Callable[[Language], Language]:
-    def calibrate(nlp: Language) -> Language:
-        for _, pipe in nlp.pipeline:
-            if isinstance(pipe, MWERelation):
-                pipe.calibrate(corpus(nlp))
-        return nlp
+    return partial(_calibrate, MWERelation, corpus)
 
-    return calibrate
+
+@registry.callbacks("spacy_mwe.calibrate_idioms.v1")
+def calibrate_idioms(corpus: Corpus) -> Callable[[Language], Language]:
+    return partial(_calibrate, IdiomToken, corpus)
+
+
+def _calibrate(kind: type[MWERelation | IdiomToken], corpus: Corpus, nlp: Language) -> Language:
+    for _, pipe in nlp.pipeline:
+        if isinstance(pipe, kind):
+            pipe.calibrate(corpus(nlp))
+    return nlp
 
 
 @Language.factory(
@@ -93,27 +118,53 @@ def calibrate_relation(corpus: Corpus) -> Callable[[Language], Language]:
         "lexicons": [BUNDLED],
         "threshold": THRESHOLD,
         "keep_spans": True,
+        "use_network": True,
+        "propose": True,
+        "model": {
+            "@architectures": "spacy_mwe.BoundaryCNN.v1",
+            "width": 64,
+            "depth": 3,
+            "max_gap": 6,
+        },
+        "encoder": None,
     },
     requires=["token.pos", "token.lemma"],
-    assigns=["doc.spans", "span._.mwe_score", "span._.mwe_gloss", "span._.mwe_glosses"],
+    assigns=[
+        "doc.spans",
+        "span._.mwe_score",
+        "span._.mwe_gloss",
+        "span._.mwe_glosses",
+        "span._.mwe_literal_rate",
+        "span._.mwe_violations",
+    ],
+    default_score_weights={"mwe_link_f": 0.5, "mwe_exact_f": 0.5},
 )
 def make_boundary(
     nlp: Language,
     name: str,
+    model: NetworkModel,
     spans_key: str,
     patterns: str | list[dict[str, Any]],
     lexicons: list[str],
     threshold: float,
     keep_spans: bool,
+    use_network: bool,
+    propose: bool,
+    encoder: Any,
 ) -> MWEBoundary:
     return MWEBoundary(
         nlp.vocab,
+        model,
         name,
+        tokenizer=nlp.tokenizer,
         spans_key=spans_key,
         patterns=patterns,
         lexicons=lexicons,
         threshold=threshold,
         keep_spans=keep_spans,
+        use_network=use_network,
+        propose=propose,
+        encoder=encoder,
     )
 
 
@@ -180,6 +231,7 @@ def make_relation(
     default_config={
         "spans_key": SPANS_KEY,
         "model": {"@architectures": "spacy_mwe.IdiomBiLSTM.v1", "width": 96},
+        "encoder": None,
     },
     requires=["doc.spans"],
     assigns=["span._.mwe_idiomatic"],
@@ -187,10 +239,14 @@ def make_relation(
         "mwe_idiomatic_acc": 1.0,
         "mwe_idiomatic_macro_f": 0.0,
         "mwe_literal_r": 0.0,
+        "mwe_ambiguous_acc": 0.0,
+        "mwe_idiomatic_ece": 0.0,
     },
 )
-def make_idiom_token(nlp: Language, name: str, model: NetworkModel, spans_key: str) -> IdiomToken:
-    return IdiomToken(nlp.vocab, model, name, spans_key=spans_key)
+def make_idiom_token(
+    nlp: Language, name: str, model: NetworkModel, spans_key: str, encoder: Any
+) -> IdiomToken:
+    return IdiomToken(nlp.vocab, model, name, spans_key=spans_key, encoder=encoder)
 
 
 @Language.factory(

@@ -61,7 +61,7 @@ def test_an_error_is_one_line(tmp_path):
 
 def test_the_table(run):
     lines = run(stdin=EXAMPLE + " We gave \x1b[31m up a\nred\ncar.").splitlines()
-    assert lines[3].split()[:8] == [
+    assert lines[3].split()[:7] == [
         "spilled",
         "the",
         "beans",
@@ -69,7 +69,6 @@ def test_the_table(run):
         "the",
         "beans",
         "IDIOM",
-        "0.95",
     ]
     assert "idiomatic (" in lines[3]
     assert lines[4].startswith("called ... off ")

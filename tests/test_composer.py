@@ -104,7 +104,9 @@ def test_embed_refuses_what_is_no_phrase(composer, phrases):
 def test_alone_it_takes_the_default_patterns(tagging):
     tagging.add_pipe("mwe_composer")
     doc, full = tagging(EXAMPLE), spacy_mwe.load(exclude=["mwe_relation"])(EXAMPLE)
-    assert_same(doc.spans["mwe"], [full.spans["mwe"][0]])
+    [span], same = doc.spans["mwe"], full.spans["mwe"][0]
+    assert (span.text, span.label_, span.kb_id_) == (same.text, same.label_, same.kb_id_)
+    np.testing.assert_allclose(span._.mwe_vector, same._.mwe_vector, atol=1e-4)
 
 
 @pytest.mark.parametrize("key", ["ents", "noun_chunks", "ruler"])

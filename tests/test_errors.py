@@ -68,12 +68,12 @@ def test_missing_spans(tagging, key, fix):
 
 @pytest.mark.parametrize("name", ["mwe_tagger", *FOUR])
 def test_english_weights_on_another_language(name):
-    nlp = spacy.blank("de")
+    nlp = spacy.blank("nl")
     nlp.add_pipe(name)
-    doc = nlp.make_doc("Das ist kalter Kaffee.")
+    doc = nlp.make_doc("Dat is koude koffie.")
     doc.spans["mwe"] = [doc[2:4]]
     with pytest.raises(
-        MWEError, match=r"English, but the pipeline's language is 'de'\. (Train|Set)"
+        MWEError, match=r"English, but the pipeline's language is 'nl'\. (Train|Set)"
     ):
         nlp(doc)
 

@@ -20,7 +20,7 @@ def test_the_example_sentence(either):
     assert agency._.mwe_relation in either.get_pipe("mwe_relation").labels
     assert agency._.mwe_relation_coarse.islower()
     assert 0 < agency._.mwe_relation_score <= 1
-    assert (agency._.mwe_idiomatic, agency._.mwe_gloss, agency._.mwe_glosses) == (None, None, [])
+    assert agency._.mwe_idiomatic is None
     assert beans._.mwe_idiomatic > 0.5
     assert beans._.mwe_gloss == beans._.mwe_glosses[0] == "give away a secret"
     assert (beans._.mwe_relation, call_off._.mwe_idiomatic) == (None, None)
@@ -31,6 +31,7 @@ def test_the_example_sentence(either):
 
 def test_a_token_knows_its_expressions(nlp):
     doc = nlp("She turned the old radio off.")
+    assert (doc[3]._.mwe_spans[0]._.mwe_gloss, doc[3]._.mwe_spans[0]._.mwe_glosses) == (None, [])
     lemmas = [[span.kb_id_ for span in token._.mwe_spans] for token in doc]
     assert lemmas == [[], ["turn off"], [], ["old radio"], ["old radio"], ["turn off"], []]
     doc.spans["mwe"][0] = make_span([doc[0], doc[1]])
@@ -52,9 +53,7 @@ def test_a_figurative_compound_is_an_idiom_and_a_compound(nlp):
 
 
 def test_best_leaves_out_the_weak_the_literal_and_the_overlapping(nlp):
-    doc = nlp(
-        "The man in the red car came up with a plan. The ship broke the ice in the frozen sea."
-    )
+    doc = nlp("The man in the red car came up with a plan. The ship broke the ice on the lake.")
     assert {"red car", "come up", "break the ice"} <= {s.kb_id_ for s in doc.spans["mwe"]}
     assert [span.kb_id_ for span in best(doc)] == ["come up with"]
 

@@ -15,9 +15,9 @@ LAYERS = [
     {"loading"},
     {"factories"},
     {"pipeline"},
-    {"features"},
+    {"features", "corpora"},
     {"lexicon", "models"},
-    {"expression", "files"},
+    {"expression", "files", "tables"},
     {"bundled", "configs", "errors", "spelling"},
 ]
 COMPONENT_FILES = {"boundary", "composer", "relation", "idiom_token", "tagger"}

@@ -1,17 +1,24 @@
 """The features of one use of an idiom."""
 
 from collections.abc import Sequence
+from math import log
 
 import numpy as np
 from spacy.tokens import Span
 
-from ..expression import member_tokens
-from ..models.idiom import CAPITAL, GAP, MEMBER, N_FLAGS, PRESENT
+from ..expression import member_tokens, read
+from ..lexicon.plausibility import VIOLATIONS
+from ..models.idiom import CAPITAL, FIRST_VIOLATION, GAP, HAS_ODDS, MEMBER, N_FLAGS, ODDS, PRESENT
 from ..models.vectors import WordVectors
 from ..models.wrappers import Batch
+from ..spelling import plain
 from .words import words_around
 
+N_FACTS = FIRST_VIOLATION + len(VIOLATIONS)
+
 _WORDS_EACH_SIDE = 24
+# No estimate in a lexicon is surer than this.
+_LEAST_RATE = 0.01
 
 
 class Uses:
@@ -40,4 +47,24 @@ class Uses:
         flags[..., CAPITAL] = np.array([words.orths.texts[o][0].isupper() for o in orths])[rows]
         flags[..., PRESENT] = 1
         flags[steps >= lengths] = 0
-        return {"vectors": vectors[[words.folded[o] for o in orths]], "words": rows, "flags": flags}
+        return {
+            "vectors": vectors[[words.folded[o] for o in orths]],
+            "words": rows,
+            "flags": flags,
+            "facts": np.array([_facts(self._spans[use]) for use in uses], np.float32),
+        }
+
+    def texts(self, use: int) -> list[str]:
+        """The words of one window, as they are written."""
+        texts, of_word = self._words.orths
+        return [plain(texts[orth]) for orth in of_word[self._start[use] :][: self.lengths[use]]]
+
+
+def _facts(span: Span) -> list[float]:
+    facts = [0.0] * N_FACTS
+    if (rate := read("mwe_literal_rate", span)) is not None:
+        rate = min(max(rate, _LEAST_RATE), 1 - _LEAST_RATE)
+        facts[ODDS], facts[HAS_ODDS] = log((1 - rate) / rate) / 2, 1
+    for violation in read("mwe_violations", span) or ():
+        facts[FIRST_VIOLATION + VIOLATIONS.index(violation)] = 1
+    return facts

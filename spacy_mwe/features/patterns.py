@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from math import exp
 from typing import Any
 
 import numpy as np
 from spacy.matcher import Matcher
+from spacy.parts_of_speech import NAMES as POS_NAMES  # type: ignore[import-not-found]
 from spacy.symbols import ADJ, NOUN  # type: ignore[import-not-found]
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
@@ -17,9 +19,11 @@ from .. import bundled
 from ..errors import PipelineError
 from ..lexicon.grammar import grammar_of
 from ..models.association import ASSOCIATIONS_FILE, PairScores
-from ..spelling import fold, plain
-from .candidates import Candidate
+from .candidates import Candidate, citation_form
+from .cues import pattern_cues
 from .words import Words, set_token_array
+
+DEFAULT = "default"
 
 _ANNOTATIONS = ("TAG", "POS", "LEMMA", "MORPH", "DEP", "ENT_TYPE")
 # The association that scores one half, and how sharply the score rises around it.
@@ -36,6 +40,18 @@ class Pattern:
     head: int | None = -1
     min_score: float = 0.0
     overlap: bool = False
+    gapped: bool = False
+    before: Sequence[str] = ()
+
+
+@cache
+def presets() -> dict[str, Any]:
+    """Some are named after the language whose default they are."""
+    text = (bundled.DATA / "patterns.json").read_text(encoding="utf-8")
+    named = json.loads(text)
+    return {
+        name: named[value] if isinstance(value, str) else value for name, value in named.items()
+    }
 
 
 @cache
@@ -50,13 +66,13 @@ def bundled_associations(lang: str) -> PairScores:
 class PatternFinder:
     def __init__(self, vocab: Vocab, patterns: str | Sequence[dict[str, Any]], name: str) -> None:
         if isinstance(patterns, str):
-            presets = json.loads((bundled.DATA / "patterns.json").read_text(encoding="utf-8"))
-            if patterns not in presets:
+            if patterns not in presets():
                 raise PipelineError(
                     f"{name}: there is no preset {patterns!r}. Set `patterns` to "
-                    f"{', '.join(map(repr, presets))} or a list of your own."
+                    f"{', '.join(map(repr, presets()))} or a list of your own."
                 )
-            patterns = presets[patterns]
+            is_local = patterns == DEFAULT and vocab.lang in presets()
+            patterns = presets()[vocab.lang if is_local else patterns]
         self._matcher = Matcher(vocab, validate=True)
         self._patterns: dict[int, Pattern] = {}
         for number, setting in enumerate(patterns):
@@ -78,59 +94,55 @@ class PatternFinder:
         }
         self.annotations = [name for name in _ANNOTATIONS if name in used]
 
-    def __call__(self, words: Words, associations: PairScores) -> Iterator[Candidate]:
-        matches = self._match(words)
-        if not matches:
-            return
-        lemmas = words.types("LEMMA")
-        lemma_of, orth_of = lemmas.of_word.tolist(), words.orths.of_word.tolist()
-        is_name = words.token_array(["POS"])[words.tokens, 0] == words.vocab.strings["PROPN"]
-
-        def lemma(position: int) -> str:
-            return fold(lemmas.texts[lemma_of[position]]) or words.folded[orth_of[position]]
-
-        def spelling(position: int) -> str:
-            orth = orth_of[position]
-            return plain(words.orths.texts[orth]) if is_name[position] else words.folded[orth]
-
-        pairs = [pair for _, positions in matches for pair in pairwise(map(lemma, positions))]
-        strengths = associations.get(pairs)
-        scores = iter((1 / (1 + np.exp(_STEEPNESS * (_MIDPOINT - strengths)))).tolist())
+    def __call__(
+        self, words: Words, associations: PairScores, nouns: Sequence[int] = ()
+    ) -> Iterator[Candidate]:
+        """The words at the positions `nouns` are read as nouns, whatever their tags."""
+        matches = self._match(words, nouns)
+        lemmas = words.lemmas
+        pairs = [(lemmas[a], lemmas[b]) for _, places in matches for a, b in pairwise(places)]
+        strengths = iter(associations.get(pairs).tolist())
         for pattern, positions in matches:
-            form = [spelling(position) for position in positions]
-            if pattern.head is not None:
-                form[pattern.head] = lemma(positions[pattern.head])
             # A phrase is only as conventional as its weakest joint.
-            score = max(min(next(scores) for _ in positions[1:]), pattern.min_score)
-            yield Candidate(tuple(positions), pattern.label, " ".join(form), score)
+            strength = min([next(strengths) for _ in positions[1:]])
+            score = max(1 / (1 + exp(_STEEPNESS * (_MIDPOINT - strength))), pattern.min_score)
+            form = citation_form(words, positions, pattern.head)
+            cues = pattern_cues(pattern.label, len(positions), strength)
+            yield Candidate(positions, pattern.label, form, score, cues=cues, stays=True)
 
-    def _match(self, words: Words) -> list[tuple[Pattern, range]]:
+    def _match(self, words: Words, nouns: Sequence[int]) -> list[tuple[Pattern, tuple[int, ...]]]:
         if not self._patterns:
             return []
-        matches = self._matcher(self._as_one_doc(words), allow_missing=True)
+        matches = self._matcher(self._as_one_doc(words, nouns), allow_missing=True)
         if not matches:
             return []
         starts, ends = np.array([match[1:] for match in matches]).T
         hyphened = np.append(words.hyphened, False)
         whole = ~hyphened[starts] & ~hyphened[ends] & (ends - starts > 1)
-        whole &= words.sentence_of(starts) == words.sentence_of(ends - 1)
+        sentences = words.sentence_of(np.stack([starts, ends - 1, ends]))
+        whole &= sentences[0] == sentences[1]
         taken: dict[str, set[int]] = {pattern.label: set() for pattern in self._patterns.values()}
         kept = []
         for number in np.lexsort((starts, starts - ends)).tolist():
             key, start, end = matches[number][:3]
-            pattern, positions = self._patterns[key], range(start, end)
+            pattern = self._patterns[key]
+            positions = (start, end - 1) if pattern.gapped else tuple(range(start, end))
+            if pattern.before and sentences[2, number] == sentences[1, number]:
+                whole[number] &= POS_NAMES[words.tags[end, 1]] in pattern.before
             if whole[number] and (pattern.overlap or taken[pattern.label].isdisjoint(positions)):
                 taken[pattern.label].update(positions)
                 kept.append((pattern, positions))
         return kept
 
-    def _as_one_doc(self, words: Words) -> Doc:
+    def _as_one_doc(self, words: Words, nouns: Sequence[int]) -> Doc:
         texts = words.orths.texts
         doc = Doc(words.vocab, words=[texts[orth] for orth in words.orths.of_word.tolist()])
         if self.annotations:
             values = words.token_array(self.annotations)[words.tokens]
             if "POS" in self.annotations:
-                _restore_nouns(values[:, self.annotations.index("POS")], words)
+                poses = values[:, self.annotations.index("POS")]
+                poses[list(nouns)] = NOUN
+                _restore_nouns(poses, words)
             set_token_array(doc, self.annotations, values)
         return doc
 

@@ -15,6 +15,7 @@ from ..models.weights import pack, unpack
 from ..spelling import fold
 
 HOST = "host"
+NONE = "none"
 N_WORDS = 70_000
 N_BUCKETS = 20_000
 
@@ -27,6 +28,8 @@ Source = tuple[WordVectors, np.ndarray | None]
 def load_source(source: str, vocab: Vocab) -> Source:
     if source == HOST:
         return _from_host(vocab)
+    if source == NONE:
+        return WordVectors.zeros(), None
     path = bundled.FOLDER if source == bundled.BUNDLED else Path(source)
     if path.is_file():
         return read_fasttext(path)

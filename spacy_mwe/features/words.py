@@ -8,10 +8,11 @@ import numpy as np
 from spacy.attrs import IS_SPACE, ORTH, SENT_START, SPACY  # type: ignore[import-not-found]
 from spacy.pipeline import Sentencizer
 from spacy.strings import get_string_id
+from spacy.symbols import PROPN  # type: ignore[import-not-found]
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from ..spelling import HYPHENS, fold
+from ..spelling import HYPHENS, fold, plain
 
 _HYPHEN_IDS = [np.uint64(get_string_id(hyphen)) for hyphen in HYPHENS]
 _SENTENCIZER = Sentencizer()
@@ -64,6 +65,32 @@ class Words:
     def folded(self) -> list[str]:
         """The folded spelling of each of `orths.texts`."""
         return [fold(text) for text in self.orths.texts]
+
+    @cached_property
+    def lemma_types(self) -> Types:
+        """The folded lemmas. A word that has none stands for its own."""
+        lemmas = self.token_array(["LEMMA"])[:, 0]
+        texts, of_word = self._types(np.where(lemmas > 0, lemmas, self._orths)[self.tokens])
+        return Types(list(map(fold, texts)), of_word)
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        texts, of_word = self.lemma_types
+        return [texts[number] for number in of_word.tolist()]
+
+    @cached_property
+    def tags(self) -> np.ndarray:
+        """(words, 2): the hash of each word's tag, and the number of its part of speech."""
+        return self.token_array(["TAG", "POS"])[self.tokens]
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """Each word, folded unless it is a name."""
+        texts, of_word = self.orths
+        spellings = list(map(self.folded.__getitem__, of_word.tolist()))
+        for position in np.flatnonzero(self.tags[:, 1] == PROPN).tolist():
+            spellings[position] = plain(texts[of_word[position]])
+        return spellings
 
     @cached_property
     def doc_of_word(self) -> np.ndarray:

@@ -1,64 +1,148 @@
-"""The word orders in which an entry can occur."""
+"""The sequences of tokens as which an entry can occur."""
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import product
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, product
+from typing import NamedTuple
 
-from .entry import Entry, Slot, Word
+from .entry import COMMA, Entry, Slot, Word
 from .grammar import Grammar
 
+# From a spelling to the folded tokens that the pipeline makes of it.
+Split = Callable[[str], Sequence[str]]
 
-def inflected(base: str) -> str:
-    """The key of any form of `base`. The key of one exact form is that form."""
-    return f"{base} +"
+_MAX_SEQUENCES = 256
 
 
-@dataclass(frozen=True)
-class Variant:
-    """Members in a fixed order. `gaps[n]` says what may stand before member n, if anything."""
+class Step(NamedTuple):
+    """One member. Its gaps are patterns for what may stand before it."""
 
+    keys: frozenset[str]
+    inflects: bool
+    # What the entry allows, and what is still taken for a use of it.
+    gap: str
+    tolerated_gap: str = ""
+    is_function_word: bool = False
+    # The word by which the entry is indexed.
+    is_root: bool = False
+
+
+class Variant(NamedTuple):
     entry: Entry
-    keys: tuple[frozenset[str], ...]
-    gaps: tuple[re.Pattern[str] | None, ...]
-    # The position of the entry's first word, which the passive moves.
+    steps: tuple[Step, ...]
+    # The place of the entry's first word, which a passive or a relative clause moves.
     head: int = 0
+    # How the sequence itself departs from the entry.
+    violations: tuple[str, ...] = ()
 
 
-def variants(entry: Entry, grammar: Grammar) -> Iterator[Variant]:
-    choices = [
-        [part, None] if isinstance(part, Word) and part.optional else [part] for part in entry.parts
-    ]
-    for chosen in product(*choices):
-        words, gaps = _words_and_gaps([part for part in chosen if part], grammar)
-        yield _variant(entry, words, gaps, grammar)
-        if not entry.passive or entry.kind == "PHRASAL_VERB":
+def variants(entry: Entry, grammar: Grammar, split: Split) -> Iterator[Variant]:
+    required = [p for p in entry.parts if isinstance(p, Word) and not p.optional]
+    root = next((word for word in required if str(word) not in grammar.articles), required[0])
+    place = next(n for n, part in enumerate(entry.parts) if part is root)
+    choices = [_choices(part, grammar, split, n == place) for n, part in enumerate(entry.parts)]
+    for chosen in islice(product(*choices), _MAX_SEQUENCES):
+        steps = _joined([item for choice in chosen for item in choice])
+        if not any(step.is_root for step in steps):
             continue
-        if gaps[1].startswith("noun_phrase"):
-            # The object is a slot, so the passive only empties it: "he was thrown to the wolves".
-            yield _variant(entry, words, [gaps[0], "", *gaps[2:]], grammar)
-            continue
-        # Nothing says where the object ends, so try each: "the cat was let out of the bag".
-        for end in range(2, len(words) + 1):
-            moved = [*words[1:end], words[0], *words[end:]]
-            yield _variant(entry, moved, [*gaps[1:end], "passive", *gaps[end:]], grammar, end - 1)
+        if len(steps) > 1 or grammar.unspaced:
+            yield from _orders(entry, _tolerant(steps, entry), grammar, ())
+        if entry.is_idiom and (bare := _without_articles(steps, grammar)):
+            yield from _orders(entry, _tolerant(bare, entry), grammar, ("determiner",))
+            if grammar.unspaced:
+                word = "".join(min(step.keys) for step in bare)
+                yield Variant(entry, (Step(frozenset([word]), True, "", is_root=True),))
 
 
-def _words_and_gaps(parts: Sequence[Word | Slot], grammar: Grammar) -> tuple[list[Word], list[str]]:
-    words, gaps, pending = [], [], []
-    for part in parts:
-        if isinstance(part, Slot):
-            pending.append(grammar.slots[part.name] + "?" * part.optional)
+def _choices(
+    part: Word | Slot, grammar: Grammar, split: Split, is_root: bool
+) -> list[list[Step | str]]:
+    """The ways to write a part, each as steps and the gaps between them."""
+    if isinstance(part, Slot):
+        gap = "mark" if part.name == COMMA else grammar.slots[part.name]
+        return [[gap + "?" * part.optional]]
+
+    def step(spellings: Sequence[str], inflects: bool, first: bool) -> Step:
+        keys = frozenset(key for spelling in spellings for key in grammar.spellings(spelling))
+        return Step(keys, inflects, "", "", spellings[0] in grammar.function_words, first)
+
+    before: list[Step | str] = ["modifiers"] * part.modifiable
+    choices = [[*before, step(part.spellings, part.inflects, is_root)]]
+    for tokens in map(split, part.spellings):
+        if words := [token for token in tokens if len(tokens) > 1 and not _is_mark(token)]:
+            pieces = [
+                "mark"
+                if _is_mark(token)
+                else step(
+                    [token], part.inflects and token is words[-1], is_root and token is words[0]
+                )
+                for token in tokens
+            ]
+            choices.append([*before, *pieces])
+    return choices + [[]] * part.optional
+
+
+def _is_mark(token: str) -> bool:
+    return not any(map(str.isalnum, token))
+
+
+def _joined(items: Sequence[Step | str]) -> list[Step]:
+    steps, gaps = [], []
+    for item in items:
+        if isinstance(item, str):
+            gaps.append(item)
         else:
-            words.append(part)
-            gaps.append(" ".join(pending + ["modifiers"] * part.modifiable))
-            pending = []
-    return words, gaps
+            steps.append(item._replace(gap=" ".join(gaps)))
+            gaps = []
+    return steps
 
 
-def _variant(
-    entry: Entry, words: list[Word], gaps: list[str], grammar: Grammar, head: int = 0
-) -> Variant:
-    keys = [frozenset(map(inflected, w.spellings) if w.inflects else w.spellings) for w in words]
-    patterns = [grammar.pattern(gap) if gap else None for gap in gaps]
-    return Variant(entry, tuple(keys), tuple(patterns), head)
+def _without_articles(steps: list[Step], grammar: Grammar) -> list[Step]:
+    """Empty unless there are articles, and two other words by which to know the idiom."""
+    if sum(not step.is_function_word for step in steps) < 2 - grammar.lenient:
+        return []
+    items: list[Step | str] = []
+    for step in steps:
+        is_article = step.keys <= grammar.articles and not step.is_root
+        items += [step.gap] * bool(step.gap) + ["article" if is_article else step]
+    bare = _joined(items)
+    return bare if 1 - grammar.unspaced < len(bare) < len(steps) else []
+
+
+def _tolerant(steps: list[Step], entry: Entry) -> list[Step]:
+    """Let an idiom be modified where its entry says no, and a verb have an adverb."""
+    tolerant = []
+    for n, step in enumerate(steps):
+        extra = ""
+        if entry.is_idiom and n and not step.is_function_word:
+            extra = "" if "modifiers" in step.gap else "intruders"
+        elif (
+            (entry.is_idiom or entry.kind == "PHRASAL_VERB")
+            and n
+            and not steps[n - 1].is_function_word
+        ):
+            extra = "adverbs"
+        tolerant.append(step._replace(tolerated_gap=f"{step.gap} {extra}".strip()))
+    return tolerant
+
+
+def _orders(
+    entry: Entry, steps: list[Step], grammar: Grammar, violations: tuple[str, ...]
+) -> Iterator[Variant]:
+    yield Variant(entry, tuple(steps), 0, violations)
+    if len(steps) < 2 or entry.kind == "PHRASAL_VERB":
+        return
+    verb, after = steps[:2]
+    if not entry.passive:
+        if not (entry.is_idiom and verb.inflects and after.keys <= grammar.articles):
+            return
+        violations += ("passive",)
+    if after.gap.startswith("noun_phrase") and entry.kind != "LIGHT_VERB":
+        # The object is a slot, so the passive only empties it: "he was thrown to the wolves".
+        emptied = after._replace(gap="", tolerated_gap="")
+        yield Variant(entry, (verb, emptied, *steps[2:]), 0, violations)
+        return
+    # Nothing says where the object ends, so try each: "the cat was let out of the bag".
+    moved = verb._replace(gap="fronted", tolerated_gap="fronted")
+    for end in range(2, len(steps) + 1):
+        if not steps[end - 1].is_function_word:
+            yield Variant(entry, (*steps[1:end], moved, *steps[end:]), end - 1, violations)

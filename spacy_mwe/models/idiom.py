@@ -1,5 +1,7 @@
 """The classifier of idiomatic and literal use."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -10,6 +12,9 @@ from .network import Network
 # The columns of `flags`.
 PRESENT, MEMBER, GAP, CAPITAL = range(4)
 N_FLAGS = 4
+# What the lexicon says of a use: the log-odds that the idiom is figurative, whether those are
+# known, and each way in which the use breaks the flags of its entry.
+ODDS, HAS_ODDS, FIRST_VIOLATION = range(3)
 
 
 class IdiomNetwork(Network):
@@ -18,28 +23,38 @@ class IdiomNetwork(Network):
     Literal uses tend to have context words that resemble the members (Sporleder and Li 2009).
     """
 
-    def __init__(self, *, vector_width: int, width: int) -> None:
+    def __init__(
+        self, *, vector_width: int, width: int, n_facts: int = 0, state_width: int = 0
+    ) -> None:
         super().__init__()
         self.words = nn.Linear(vector_width, width)
         self.cues = nn.Linear(N_FLAGS + 1, width, bias=False)
         self.rightward = nn.LSTM(width, width, batch_first=True)
         self.leftward = nn.LSTM(width, width, batch_first=True)
-        self.hidden = nn.Linear(4 * width + 3, width)
+        self.hidden = nn.Linear(4 * width + 3 + n_facts, width)
         self.output = nn.Linear(width, 1)
+        self.n_facts = n_facts
+        self.facts = nn.Linear(n_facts, 1, bias=False) if n_facts else None
+        self.state = nn.Linear(state_width, width) if state_width else None
+        self.direct = nn.Linear(state_width, 1) if state_width else None
 
     def forward(
         self,
         vectors: np.ndarray,
         words: np.ndarray,
         flags: np.ndarray,
+        facts: np.ndarray,
+        states: Callable[[], Tensor] | None = None,
         gold: np.ndarray | None = None,
         dropout: float = 0.0,
     ) -> Tensor:
-        """The probability that each use is idiomatic.
+        """The log-odds that each use is idiomatic.
 
         vectors: (distinct words, vector_width).
         words: (uses, length) rows of `vectors`, padded at the end.
         flags: (uses, length, N_FLAGS).
+        facts: (uses, `n_facts` or more).
+        states: gives (uses, length, state_width) from a transformer, out of the sight of Thinc.
         gold: (uses,) from 0 for literal to 1 for idiomatic.
         """
         marks = self.tensor(flags)
@@ -49,14 +64,20 @@ class IdiomNetwork(Network):
         inputs = functional.layer_norm(inputs, inputs.shape[-1:])
         inputs = self.words(functional.dropout(inputs, dropout, self.training))
         inputs = inputs + self.cues(4 * torch.cat([marks, likeness], dim=-1))
-        states = self._encode(inputs, present.sum(dim=1).long())
-        at_members = (states * member).sum(dim=1) / member.sum(dim=1)
-        anywhere = states.masked_fill(present == 0, -1).amax(dim=1)
-        pooled = functional.dropout(torch.cat([at_members, anywhere], 1), dropout, self.training)
-        logits = self.output(self.hidden(torch.cat([pooled, fit], dim=1)).relu())[:, 0]
+        known, shares = self.tensor(facts[:, : self.n_facts]), member / member.sum(1, keepdim=True)
+        logits = self.facts(known) if self.facts else 0
+        if states and self.state and self.direct:
+            read = functional.dropout(states(), dropout, self.training)
+            inputs = inputs + self.state(read)
+            logits = logits + self.direct((read * shares).sum(dim=1))
+        encoded = self._encode(inputs, present.sum(dim=1).long())
+        anywhere = encoded.masked_fill(present == 0, -1).amax(dim=1)
+        pooled = torch.cat([(encoded * shares).sum(dim=1), anywhere], dim=1)
+        pooled = functional.dropout(pooled, dropout, self.training)
+        logits = logits + self.output(self.hidden(torch.cat([pooled, fit, known], dim=1)).relu())
         if gold is None:
-            return logits.sigmoid()
-        return functional.binary_cross_entropy_with_logits(logits, self.tensor(gold))
+            return logits[:, 0].float()
+        return functional.binary_cross_entropy_with_logits(logits[:, 0].float(), self.tensor(gold))
 
     def _encode(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         # Mirroring each row within its length leaves the padding last for both directions.

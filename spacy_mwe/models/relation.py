@@ -5,11 +5,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .calibration import best_temperature
 from .network import Network
 
 _LABEL_SMOOTHING = 0.05
-# A few dev examples can ask for any temperature, so it stays within these.
-_TEMPERATURES = np.geomspace(0.5, 4, 100)
 
 
 class RelationNetwork(Network):
@@ -58,5 +57,4 @@ class RelationNetwork(Network):
     def calibrate(self, answers: np.ndarray, gold: np.ndarray) -> None:
         """Take the temperature that makes held-out `gold` likeliest. `answers` are `forward`'s."""
         logits, labels = self.tensor(answers) * self.temperature, self.tensor(gold)
-        losses = [float(functional.cross_entropy(logits / t, labels)) for t in _TEMPERATURES]
-        self.temperature.fill_(_TEMPERATURES[np.argmin(losses)])
+        self.temperature.fill_(best_temperature(logits, labels))

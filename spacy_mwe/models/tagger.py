@@ -1,22 +1,15 @@
 """A small convolutional tagger that also finds where sentences start."""
 
-import zlib
-from collections.abc import Sequence
-
 import numpy as np
 import torch
-from spacy.lang.lex_attrs import word_shape
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .network import Network
+from .layers import Convolutions, Spelling
+from .network import UNKNOWN, Network
 
 # Long input is read in pieces that stay in the processor's cache.
 _PIECE = 2048
-# How far each layer looks to either side; deeper networks repeat the cycle.
-_REACHES = (1, 1, 2)
-SEPARATOR_WIDTH = max(_REACHES)
-UNKNOWN = -100
 
 
 class TaggerNetwork(Network):
@@ -26,24 +19,12 @@ class TaggerNetwork(Network):
         self, *, vector_width: int, n_labels: int, width: int, depth: int, n_buckets: int
     ) -> None:
         super().__init__()
-        self.spelling = nn.Embedding(n_buckets, width // 2)
-        nn.init.normal_(self.spelling.weight, std=0.2)
+        self.spelling = Spelling(n_buckets, width // 2)
         self.word = nn.Sequential(
             nn.Linear(vector_width + width // 2, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
         )
-        self.layers = nn.ModuleList(nn.Linear(3 * width, width) for _ in range(depth))
-        self.reaches = [_REACHES[n % len(_REACHES)] for n in range(depth)]
+        self.layers = Convolutions(width, depth)
         self.output = nn.Linear(width, n_labels + 1)
-
-    def spell(self, texts: Sequence[str]) -> np.ndarray:
-        """The hashed affixes and shape of each text: the `spellings` that `forward` takes."""
-        hashes = [
-            zlib.crc32(feature.encode(errors="replace"), seed)
-            for text in texts
-            for lower in [text.lower()]
-            for seed, feature in enumerate((word_shape(text), lower[:1], lower[-2:], lower[-3:]))
-        ]
-        return np.array(hashes, np.int64).reshape(len(texts), -1) % self.spelling.num_embeddings
 
     def forward(
         self,
@@ -65,7 +46,7 @@ class TaggerNetwork(Network):
         ids = self.tensor(words)
         if gold is not None:
             return _loss(self._score(table, ids, dropout), self.tensor(gold))
-        margin = sum(self.reaches)
+        margin = sum(self.layers.reaches)
         answers = []
         for start in range(0, len(ids), _PIECE):
             lead = min(start, margin)
@@ -75,14 +56,8 @@ class TaggerNetwork(Network):
         return torch.cat(answers)
 
     def _score(self, table: Tensor, ids: Tensor, dropout: float) -> Tensor:
-        present = (ids >= 0)[:, None]
         states = functional.embedding(ids.clamp(min=0), table)
-        for layer, reach in zip(self.layers, self.reaches, strict=True):
-            normed = functional.layer_norm(states, states.shape[-1:]) * present
-            padded = functional.pad(normed, (0, 0, reach, reach))
-            window = torch.cat([padded[: -2 * reach], normed, padded[2 * reach :]], dim=1)
-            states = states + functional.dropout(layer(window).relu(), dropout, self.training)
-        scores: Tensor = self.output(functional.layer_norm(states, states.shape[-1:]))
+        scores: Tensor = self.output(self.layers(states, ids >= 0, dropout))
         return scores
 
 

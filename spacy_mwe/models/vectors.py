@@ -47,6 +47,11 @@ class WordVectors:
         return vectors
 
     @classmethod
+    def zeros(cls) -> "WordVectors":
+        """For a language that has no vectors."""
+        return cls.from_bytes(_pack(np.zeros((1, 1), np.uint8), np.zeros(1, np.float32), [], 2))
+
+    @classmethod
     def fit(
         cls, words: Sequence[str], vectors: np.ndarray, *, n_words: int, n_buckets: int
     ) -> "WordVectors":

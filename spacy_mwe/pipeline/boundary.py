@@ -1,39 +1,47 @@
 """The `mwe_boundary` component."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from spacy.pipeline import Pipe
+from spacy.language import Language
 from spacy.tokens import Doc, Span
-from spacy.util import minibatch
+from spacy.training import Example
 from spacy.vocab import Vocab
 
 from .. import bundled
-from ..errors import PipelineError
-from ..expression import forget, member_tokens, was_found
+from ..corpora.scores import score_expressions
+from ..errors import InputError, PipelineError
+from ..expression import forget, has_members, member_tokens, read, store, was_found
 from ..features.candidates import Candidate, by_doc, describe, to_spans
-from ..features.entries import EntryFinder
-from ..features.patterns import PatternFinder, bundled_associations
+from ..features.finder import Finder, with_file
+from ..features.links import term_keys
+from ..features.patterns import PatternFinder, bundled_associations, presets
+from ..features.phrases import Tokenizer
+from ..features.transformers import TunedTransformer
 from ..features.words import Words
 from ..files import read_lines
-from ..lexicon.grammar import grammar_of
-from ..lexicon.reader import format_lexicon, parse_lexicon
+from ..lexicon.collection import Lexicon
+from ..lexicon.files import to_entries
+from ..lexicon.wordnet import wordnet_entries
 from ..models.association import ASSOCIATIONS_FILE, PairScores
 from ..models.weights import pack, unpack
-from .requirements import STAND_IN, require_annotations, require_extensions
-from .stored import Stored
+from ..models.wrappers import NetworkModel
+from .linker import Linker
+from .network_pipe import GetExamples
+from .requirements import STAND_IN, require_annotations
+from .stored import Folder
 
-_LEXICON_FILE = "lexicon.safetensors"
+SAVED_LEXICON_FILE = "lexicon.safetensors"
 
 Candidates = dict[tuple[int, ...], Candidate]
 
 
-class MWEBoundary(Stored, Pipe):  # type: ignore[misc]
-    """Finds expressions by part-of-speech patterns and by a lexicon.
+class MWEBoundary(Linker):
+    """Finds expressions by a lexicon, by part-of-speech patterns and by a network.
 
-    Needs part-of-speech tags and lemmas. Writes `doc.spans[spans_key]`, with `mwe_score`,
-    `mwe_gloss` and `mwe_glosses`. The preset "paper" is the `(JJ|NN) NN` of Vacareanu et al.
+    Needs part-of-speech tags and lemmas. Writes `doc.spans[spans_key]`, with `mwe_score` and what
+    the lexicon says of each expression. The preset "paper" is the `(JJ|NN) NN` of Vacareanu et al.
     (2020), section 3.2.
 
     >>> doc = spacy_mwe.load()("She turned the old radio off.")
@@ -44,62 +52,107 @@ class MWEBoundary(Stored, Pipe):  # type: ignore[misc]
     def __init__(
         self,
         vocab: Vocab,
+        model: NetworkModel,
         name: str,
         *,
+        tokenizer: Tokenizer,
         spans_key: str,
         patterns: str | Sequence[dict[str, Any]],
         lexicons: Sequence[str],
         threshold: float,
         keep_spans: bool,
+        use_network: bool,
+        propose: bool,
+        encoder: TunedTransformer | None,
     ) -> None:
         if not 0 <= float(threshold) <= 1:
             raise PipelineError(f"{name}: threshold is {threshold}. Set it from 0 to 1, as in 0.5.")
-        require_extensions(name)
-        self.vocab, self.name = vocab, name
-        self.spans_key, self.threshold, self.keep_spans = spans_key, float(threshold), keep_spans
-        self._lexicons = lexicons
-        self._find_patterns = PatternFinder(vocab, patterns, name)
+        super().__init__(vocab, model, name, spans_key=spans_key, encoder=encoder)
+        self.threshold, self.keep_spans, self.propose = float(threshold), keep_spans, propose
+        self._lexicons, self._use_network, self._tokenizer = lexicons, use_network, tokenizer
+        self._patterns = PatternFinder(vocab, patterns, name)
 
-    def __call__(self, doc: Doc) -> Doc:
-        self.set_annotations([doc], self.predict([doc]))
-        return doc
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for docs in minibatch(stream, size=batch_size):
-            try:
-                self.set_annotations(docs, self.predict(docs))
-            except Exception as error:
-                self.get_error_handler()(self.name, self, docs, error)
-            else:
-                yield from docs
-
-    def predict(self, docs: Sequence[Doc]) -> list[Candidates]:
+    @property
+    def lexicon(self) -> Lexicon:
+        """Iterate over it for the entries; `str` gives the text of a lexicon file."""
         self._make_ready()
-        for doc in docs:
-            self._check(doc)
-        if not docs or not len(words := Words(docs)):
-            return [{} for _ in docs]
-        entries = [c for c in self._find_entries(words) if c.score >= self.threshold]
-        entries.sort(key=lambda candidate: candidate.score)
-        return by_doc(words, [*self._find_patterns(words, self._associations), *entries])
+        return self.finder.lexicon
 
-    def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Candidates]) -> None:
-        for doc, candidates in zip(docs, predictions, strict=True):
+    def add_entries(self, entries: Iterable[str | Mapping[str, Any]]) -> None:
+        """Add phrases, lexicon lines, or records with "phrase", "kind", "gloss" and "flags"."""
+        if isinstance(entries, str | Path | Mapping):
+            raise InputError(
+                f"{self.name}.add_entries takes a list. Put one entry in a list, or use add_file."
+            )
+        self._use(self.lexicon.updated(to_entries(entries, self.lexicon), are_own=True))
+
+    def add_file(self, path: str | Path) -> None:
+        """Add the entries of a lexicon, list, .csv, .tsv or .jsonl, or those of a .cupt file."""
+        self._use(with_file(self.lexicon, Path(path), self.vocab))
+
+    def add_wordnet(self, specifier: str = "oewn:2024") -> None:
+        """Add the expressions that the lexicon lacks from a wordnet that `wn` has downloaded."""
+        lexicon = self.lexicon
+        new = [e for e in wordnet_entries(specifier, lexicon) if not lexicon.get(e.dictionary_form)]
+        self._use(lexicon.updated(new, are_own=False))
+
+    def set_annotations(self, docs: Iterable[Doc], scores: Sequence[Candidates]) -> None:
+        idioms = []
+        for doc, candidates in zip(docs, scores, strict=True):
             given = self._take_given(doc, candidates)
-            found = {members: c for members, c in candidates.items() if members not in given}
+            idioms += [s for s in given.values() if s.label_ in ("IDIOM", "") and has_members(s)]
+            found = {
+                members: candidate
+                for members, candidate in candidates.items()
+                if members not in given and (candidate.score >= self.threshold or candidate.stays)
+            }
             spans = to_spans(doc, found)
             if given:
                 spans = sorted([*given.values(), *spans], key=lambda span: (span.start, span.end))
             doc.spans[self.spans_key] = spans
+        for span, entry in zip(idioms, self.finder.nearest_entries(idioms), strict=True):
+            if entry and read("mwe_literal_rate", span) is None:
+                # Only an idiom's rate is that of another sense, which a fixed expression lacks.
+                rate = {"IDIOM": entry.literal_rate, "FIXED": 0.0}.get(entry.label)
+                store(span, mwe_literal_rate=rate, mwe_violations=entry.violations or None)
 
-    def use_associations(self, associations: PairScores) -> None:
-        """Score pattern matches by the counts of another corpus."""
-        self._make_ready()
-        self._associations = associations
+    def initialize(
+        self,
+        get_examples: GetExamples,
+        *,
+        nlp: Language | None = None,
+        vectors: str | None = None,
+        associations: str | None = None,
+        terms: str | None = None,
+    ) -> None:
+        """Start from random weights if given `vectors`, or if there is no network to go on with."""
+        self._use_rules(*self._configured())
+        if associations:
+            data = Path(associations).read_bytes()
+            self.finder.associations = PairScores.from_bytes(data, associations)
+        if vectors is None and self._has_bundled_network:
+            self._load_bundled_network()
+        elif self._use_network:
+            self._start_learning(get_examples(), vectors, nlp)
+            self._terms = term_keys(read_lines(Path(terms)) if terms else ())
+        self._is_ready = True
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        return score_expressions(examples, self.spans_key, is_seen=self.has_seen)
+
+    def _predict(self, docs: list[Doc]) -> list[Candidates]:
+        for doc in docs:
+            self._check(doc)
+        if not docs or not len(words := Words(docs)):
+            return [{} for _ in docs]
+        candidates = self.finder(words)
+        if self.has_network and self._use_network:
+            candidates = self._rescored(words, candidates, propose=self.propose)
+        return by_doc(words, candidates.values())
 
     def _check(self, doc: Doc) -> None:
-        needed = ["POS", "LEMMA"] if self._find_entries.entries else []
-        require_annotations(self.name, [doc], needed + self._find_patterns.annotations)
+        needed = ["POS", "LEMMA"] if self.finder.lexicon or self.has_network else []
+        require_annotations(self.name, [doc], needed + self._patterns.annotations)
         group = doc.spans.get(self.spans_key)
         if group is not None and (composer := group.attrs.get(STAND_IN)):
             raise PipelineError(
@@ -118,28 +171,59 @@ class MWEBoundary(Stored, Pipe):  # type: ignore[misc]
         for members, span in given.items():
             twin = candidates.get(members, Candidate((), "", "", 1.0))
             span.label_, span.kb_id_ = span.label_ or twin.label, span.kb_id_ or twin.lemma
-            describe(span, 1.0, () if span._.mwe_gloss else twin.glosses)
+            describe(
+                span, twin._replace(score=1.0, glosses=() if span._.mwe_gloss else twin.glosses)
+            )
         return given
 
-    def _load_default(self) -> None:
-        grammar = grammar_of(self.vocab.lang)
-        entries = []
-        for lexicon in self._lexicons:
-            path = Path(lexicon)
-            if lexicon == bundled.BUNDLED:
+    @property
+    def _has_bundled_network(self) -> bool:
+        """It learned to lean on the bundled lexicon, and is of no use without it."""
+        is_beside_lexicon = self.vocab.lang == bundled.LANG and bundled.BUNDLED in self._lexicons
+        return is_beside_lexicon and self._use_network
+
+    def _configured(self) -> tuple[Lexicon, PairScores]:
+        lang, lexicon = self.vocab.lang, Lexicon(self.vocab.lang)
+        for source in self._lexicons:
+            if source != bundled.BUNDLED:
+                lexicon = with_file(lexicon, Path(source), self.vocab)
+                continue
+            if lang not in presets():
                 self._require_bundled_language("lexicon is", "Set `lexicons` to [] or to your own.")
-                path = bundled.FOLDER / "lexicon.txt"
-            entries += parse_lexicon(read_lines(path), str(path), grammar.slots)
-        self._find_entries = EntryFinder(entries, grammar)
-        self._associations = bundled_associations(self.vocab.lang)
+            ours = Lexicon.bundled(lang)
+            lexicon = lexicon.updated(ours, are_own=False) if lexicon else ours
+        return lexicon, bundled_associations(lang)
+
+    def _use(self, lexicon: Lexicon) -> None:
+        self.finder = Finder(lexicon, self._patterns, self.finder.associations, self._tokenizer)
+
+    def _use_rules(self, lexicon: Lexicon, associations: PairScores) -> None:
+        self.finder = Finder(lexicon, self._patterns, associations, self._tokenizer)
+        self.cfg = {"lang": self.vocab.lang}
+
+    def _load_default(self) -> None:
+        self._use_rules(*self._configured())
+        if self._has_bundled_network:
+            self._load_bundled_network()
+
+    def _load_bundled_network(self) -> None:
+        super()._restore(Folder(bundled.FOLDER), str(bundled.FOLDER))
+        self._require_bundled_sizes()
 
     def dump(self) -> dict[str, bytes]:
-        lexicon = pack({}, {"text": format_lexicon(self._find_entries.entries)})
-        return {_LEXICON_FILE: lexicon, ASSOCIATIONS_FILE: self._associations.to_bytes()}
+        lexicon = self.finder.lexicon
+        meta = {"text": str(lexicon), "own": sorted(lexicon.own), "has_network": self.has_network}
+        files = {
+            SAVED_LEXICON_FILE: pack({}, meta),
+            ASSOCIATIONS_FILE: self.finder.associations.to_bytes(),
+        }
+        return files | (super().dump() if self.has_network else {})
 
     def _restore(self, files: Mapping[str, bytes], origin: str) -> None:
-        grammar = grammar_of(self.vocab.lang)
-        data, name = self._read(files, _LEXICON_FILE, origin)
-        lines = unpack(data, name)[1]["text"].split("\n")
-        self._find_entries = EntryFinder(parse_lexicon(lines, name, grammar.slots), grammar)
-        self._associations = PairScores.from_bytes(*self._read(files, ASSOCIATIONS_FILE, origin))
+        meta = unpack(*self._read(files, SAVED_LEXICON_FILE, origin))[1]
+        self._use_rules(
+            Lexicon(self.vocab.lang, meta["text"].split("\n"), meta.get("own", ())),
+            PairScores.from_bytes(*self._read(files, ASSOCIATIONS_FILE, origin)),
+        )
+        if meta.get("has_network"):
+            super()._restore(files, origin)

@@ -15,12 +15,15 @@ from thinc.api import Optimizer
 from .. import bundled
 from ..errors import InputError, WeightsError
 from ..features.sources import load_source
+from ..features.transformers import TunedTransformer
 from ..models.network import Network, fast_products
 from ..models.vectors import VECTORS_FILE, WordVectors
 from ..models.weights import Arrays, pack, unpack
 from ..models.wrappers import Batch, NetworkModel, build
 from .requirements import require_extensions
 from .stored import Folder, Stored
+
+_ENCODER_FILE = "encoder.safetensors"
 
 GetExamples = Callable[[], Iterable[Example]]
 
@@ -33,6 +36,7 @@ class NetworkPipe(Stored, TrainablePipe):  # type: ignore[misc]
     cfg: dict[str, Any]
     network: Network
     vectors: WordVectors
+    _encoder: Any = None
 
     def __init__(self, vocab: Vocab, model: NetworkModel, name: str) -> None:
         require_extensions(name)
@@ -73,6 +77,11 @@ class NetworkPipe(Stored, TrainablePipe):  # type: ignore[misc]
             self.cfg["trained"] = True
             losses[self.name] += float(loss)
         return losses
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        super().finish_update(sgd)
+        if isinstance(self._encoder, TunedTransformer):
+            self._encoder.step(sgd.learn_rate)
 
     def _predict(self, docs: list[Doc]) -> Any:
         raise NotImplementedError
@@ -133,6 +142,9 @@ class NetworkPipe(Stored, TrainablePipe):  # type: ignore[misc]
     def _load_default(self) -> None:
         self._require_bundled_language("weights are", f"Train {self.factory} for that language.")
         self._restore(Folder(bundled.FOLDER), str(bundled.FOLDER))
+        self._require_bundled_sizes()
+
+    def _require_bundled_sizes(self) -> None:
         if not self.model.attrs["settings"].items() <= self.cfg["sizes"].items():
             raise WeightsError(
                 f"{self.name}: the bundled weights have the sizes {self.cfg['sizes']}, not "
@@ -140,9 +152,15 @@ class NetworkPipe(Stored, TrainablePipe):  # type: ignore[misc]
             )
 
     def dump(self) -> dict[str, bytes]:
-        arrays = {name: value.cpu().numpy() for name, value in self.network.state_dict().items()}
         meta = {**self.cfg, "vectors": self.vectors.fingerprint}
-        return {self.weights_file: pack(arrays, meta), VECTORS_FILE: self.vectors.to_bytes()}
+        files = {
+            self.weights_file: pack(self._arrays(), meta),
+            VECTORS_FILE: self.vectors.to_bytes(),
+        }
+        if self._encoder:
+            saved = np.frombuffer(self._encoder.to_bytes(), np.uint8)
+            files[_ENCODER_FILE] = pack({"encoder": saved}, {})
+        return files
 
     def _restore(self, files: Mapping[str, bytes], origin: str) -> None:
         arrays, cfg = unpack(*self._read(files, self.weights_file, origin))
@@ -154,6 +172,18 @@ class NetworkPipe(Stored, TrainablePipe):  # type: ignore[misc]
         with torch.random.fork_rng(devices=[]):
             self.network = build(self.model, cfg["sizes"])
         self._load_arrays(arrays)
+        if bool(self._encoder) != bool(cfg["sizes"].get("state_width")):
+            raise WeightsError(
+                f"{self.name}: the weights in {origin} were trained "
+                f"{'without' if self._encoder else 'with'} an `encoder`. Restore that setting, or "
+                "train the component, as `spacy project run transformer` does."
+            )
+        if self._encoder:
+            arrays, _ = unpack(*self._read(files, _ENCODER_FILE, origin))
+            self._encoder.from_bytes(arrays["encoder"].tobytes())
+
+    def _arrays(self) -> Arrays:
+        return {name: value.cpu().numpy() for name, value in self.network.state_dict().items()}
 
     def _load_arrays(self, arrays: Arrays) -> None:
         self.network.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})

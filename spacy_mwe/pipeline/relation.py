@@ -12,16 +12,17 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 
 from .. import bundled
-from ..errors import InputError, WeightsError
+from ..errors import InputError
 from ..expression import has_gap, member_tokens, read, store
 from ..features.compounds import Compound, bracket, compound_words, pair_vectors, paraphrase
 from ..features.phrases import Tokenizer, checked
 from ..features.transformers import Encoder
 from ..lexicon.relations import tratz_labels
 from ..models.association import Pair
+from ..models.calibration import calibration_error
 from ..models.nouns import NOUNS_FILE, Nouns
 from ..models.relation import RelationNetwork
-from ..models.weights import pack, unpack
+from ..models.weights import unpack
 from ..models.wrappers import Batch, NetworkModel
 from ..spelling import fold
 from .network_pipe import GetExamples, NetworkPipe
@@ -29,7 +30,6 @@ from .requirements import gold_spans, require_spans
 from .stored import Folder
 
 _COMPOUNDS_AT_ONCE = 2048
-_ENCODER_FILE = "encoder.safetensors"
 
 
 class Relation(NamedTuple):
@@ -54,6 +54,7 @@ class MWERelation(NetworkPipe):
 
     factory = "mwe_relation"
     network: RelationNetwork
+    _encoder: Encoder | None
 
     def __init__(
         self,
@@ -154,11 +155,9 @@ class MWERelation(NetworkPipe):
             return {"mwe_relation_f": None, "mwe_relation_ece": None}
         gold = np.array([read("mwe_relation", span) for span in spans])
         labels, _, scores, *_ = map(np.array, zip(*self.classify(spans), strict=True))
-        # The expected calibration error, over ten bins of the score.
-        gaps = np.bincount((scores * 10).astype(int).clip(max=9), scores - (labels == gold))
         return {
             "mwe_relation_f": f1_score(gold, labels, average="weighted", zero_division=0),
-            "mwe_relation_ece": float(np.abs(gaps).sum() / len(gold)),
+            "mwe_relation_ece": calibration_error(scores, labels == gold),
         }
 
     def _gold(self, examples: Iterable[Example]) -> list[Span]:
@@ -243,9 +242,6 @@ class MWERelation(NetworkPipe):
         files = super().dump()
         if self.nouns:
             files[NOUNS_FILE] = self.nouns.to_bytes()
-        if self._encoder:
-            saved = np.frombuffer(self._encoder.to_bytes(), np.uint8)
-            files[_ENCODER_FILE] = pack({"encoder": saved}, {})
         return files
 
     def _restore(self, files: Mapping[str, bytes], origin: str) -> None:
@@ -254,15 +250,6 @@ class MWERelation(NetworkPipe):
         if self.cfg["nouns"]:
             self.nouns = Nouns.from_bytes(*self._read(files, NOUNS_FILE, origin))
             self._require_match(NOUNS_FILE, self.cfg["nouns"], self.nouns.fingerprint, origin)
-        if bool(self._encoder) != bool(self.cfg["sizes"]["state_width"]):
-            raise WeightsError(
-                f"{self.name}: the weights in {origin} were trained "
-                f"{'without' if self._encoder else 'with'} an `encoder`. Restore that setting, or "
-                "train the component, as `spacy project run transformer` does."
-            )
-        if self._encoder:
-            arrays, _ = unpack(*self._read(files, _ENCODER_FILE, origin))
-            self._encoder.from_bytes(arrays["encoder"].tobytes())
 
 
 def _is_noun_compound(span: Span, nouns: Nouns | None) -> bool:

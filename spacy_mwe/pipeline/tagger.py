@@ -12,8 +12,10 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..features.words import Words, set_token_array, strings_of
+from ..models.layers import SEPARATOR_WIDTH
 from ..models.lemmas import learn_rules, lemmatize
-from ..models.tagger import SEPARATOR_WIDTH, UNKNOWN, TaggerNetwork
+from ..models.network import UNKNOWN
+from ..models.tagger import TaggerNetwork
 from ..models.wrappers import Batch
 from ..spelling import plain
 from .network_pipe import GetExamples, NetworkPipe
@@ -115,7 +117,7 @@ class MWETagger(NetworkPipe):
         places = np.arange(len(words)) + SEPARATOR_WIDTH * (words.starts_paragraph.cumsum() - 1)
         sequence = np.full(places[-1] + 1, -1)
         sequence[places] = words.orths.of_word
-        spellings = self.network.spell([plain(text) for text in words.orths.texts])
+        spellings = self.network.spelling.rows([plain(text) for text in words.orths.texts], 4)
         batch = {"vectors": self.vectors[words.folded], "spellings": spellings, "words": sequence}
         return batch, places
 

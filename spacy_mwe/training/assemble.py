@@ -1,6 +1,6 @@
 """From the trained components to one pipeline, and from that to the wheel's data."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import cast
 
@@ -9,10 +9,9 @@ from spacy.language import Language
 from ..errors import InputError, WeightsError
 from ..files import replacing, write_bytes
 from ..loading import COMPONENTS, load, load_model
-from ..models.association import ASSOCIATIONS_FILE, PairScores
 from ..models.compositionality import COMPOSITIONALITY_FILE, Compositionality
 from ..models.weights import halve
-from ..pipeline.boundary import MWEBoundary
+from ..pipeline.boundary import SAVED_LEXICON_FILE, MWEBoundary
 from ..pipeline.composer import MWEComposer
 from ..pipeline.network_pipe import NetworkPipe
 
@@ -22,13 +21,8 @@ def assemble(work: Path, output: Path) -> None:
     require_new(output, or_pipeline=True)
     nlp = load(exclude=COMPONENTS)
     for name in COMPONENTS:
-        if name == "mwe_boundary":
-            associations = PairScores.from_bytes((work / ASSOCIATIONS_FILE).read_bytes())
-            cast(MWEBoundary, nlp.add_pipe(name)).use_associations(associations)
-        else:
-            others = [other for other in COMPONENTS if other != name]
-            path = work / name / "model-best"
-            nlp.add_pipe(name, source=load_model(str(path), exclude=others))
+        others = [other for other in COMPONENTS if other != name]
+        nlp.add_pipe(name, source=load_model(str(work / name / "model-best"), exclude=others))
     composer = cast(MWEComposer, nlp.get_pipe("mwe_composer"))
     composer.drop_objective()
     table = work / "compositionality" / COMPOSITIONALITY_FILE
@@ -44,14 +38,18 @@ def require_new(output: Path, *, or_pipeline: bool = False) -> None:
         raise InputError(f"{output} holds other files. Choose a new or empty output folder.")
 
 
-def save_with(source: Language, name: str, output: Path) -> None:
-    """Save the bundled pipeline, with the component `name` taken from `source`."""
-    nlp = load(exclude=[name])
-    place = COMPONENTS.index(name)
-    nlp.add_pipe(name, source=source, before=place if place < len(nlp.pipeline) else None)
-    if source.config["components"][name].get("encoder"):
-        # `spacy package` cannot tell that the encoder needs this.
-        nlp.meta["requirements"] = ["spacy-transformers>=2"]
+def save_with(
+    sources: Mapping[str, Language], output: Path, entries: Sequence[Mapping[str, str]] = ()
+) -> None:
+    """Save the bundled pipeline, with more `entries` and some components from other pipelines."""
+    nlp = load(exclude=COMPONENTS)
+    for name in COMPONENTS:
+        nlp.add_pipe(name, source=sources.get(name))
+        if nlp.config["components"][name].get("encoder"):
+            # `spacy package` cannot tell that the encoder needs this.
+            nlp.meta["requirements"] = ["spacy-transformers>=2"]
+    if entries:
+        cast(MWEBoundary, nlp.get_pipe("mwe_boundary")).add_entries(entries)
     with replacing(output) as scratch:
         nlp.to_disk(scratch)
 
@@ -69,9 +67,8 @@ def bundle(model: Path, output: Path) -> None:
     files = {name: data for pipe in networks for name, data in pipe.dump().items()}
     for pipe in networks:
         files[pipe.weights_file] = halve(files[pipe.weights_file], pipe.name)
-    files[ASSOCIATIONS_FILE] = cast(MWEBoundary, nlp.get_pipe("mwe_boundary")).dump()[
-        ASSOCIATIONS_FILE
-    ]
+    # The wheel holds the lexicon as text.
+    del files[SAVED_LEXICON_FILE]
     for name, data in files.items():
         write_bytes(output / name, data)
 

@@ -18,9 +18,8 @@ from sklearn.preprocessing import StandardScaler
 
 from .. import bundled
 from ..files import read_lines, write_bytes
+from ..lexicon.collection import Lexicon
 from ..lexicon.entry import Entry
-from ..lexicon.grammar import grammar_of
-from ..lexicon.reader import parse_lexicon
 from ..models.association import Pair, PairScores
 from ..models.compositionality import COMPOSITIONALITY_FILE, Compositionality, likeness
 from ..models.vectors import WordVectors, normalized
@@ -83,9 +82,8 @@ def read_ratings(path: Path) -> dict[Pair, float]:
 
 
 def _noun_entries() -> dict[Pair, Entry]:
-    lines = read_lines(bundled.FOLDER / "lexicon.txt")
     entries = {}
-    for entry in parse_lexicon(lines, bundled.BUNDLED, grammar_of(bundled.LANG).slots):
+    for entry in Lexicon.bundled(bundled.LANG):
         words = entry.dictionary_form.split()
         if len(words) == 2 and entry.kind in ("IDIOM", "COMPOUND", "ADJ_NOUN"):
             entries[words[0], words[1]] = entry

@@ -1,7 +1,5 @@
 """Reading labelled compounds from a CSV or TSV file."""
 
-import csv
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile
@@ -11,14 +9,14 @@ from typing import NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..corpora.gold import Covers, with_spans
 from ..errors import InputError
-from ..expression import SPANS_KEY, make_span, store
+from ..expression import make_span, store
 from ..features.compounds import compound_words
-from ..files import open_text
 from ..lexicon.relations import tratz_labels
 from ..spelling import fold
+from ..tables import Columns, Row, below_header, read_rows
 
-_DELIMITERS = "\t;|,"
 _HEADERS = {
     "phrase": ("phrase", "compound", "noun compound", "expression", "term", "text"),
     "modifier": ("modifier",),
@@ -26,11 +24,8 @@ _HEADERS = {
     "label": ("label", "relation", "class", "category"),
     "coarse": ("coarse", "coarse label"),
 }
-_COLUMN_OF = {header: column for column, headers in _HEADERS.items() for header in headers}
 _WITHOUT_HEADER = {2: ["phrase", "label"], 3: ["modifier", "head", "label"]}
 _FIX = "Give the columns phrase and label, or modifier, head and label, under those headers."
-
-Row = tuple[int, list[str]]
 
 
 class Labelled(NamedTuple):
@@ -43,12 +38,10 @@ class Labelled(NamedTuple):
 
 def read_compounds(path: Path) -> list[Labelled]:
     """The file's rows. Labels that differ only in letter case get their commonest spelling."""
-    columns, rows = _columns(path, _rows(path))
+    columns, rows = _columns(path, read_rows(path))
     compounds = []
     for number, cells in rows:
         row, place = dict(zip(columns, cells, strict=False)), f"{path}, line {number}"
-        if [_column(cell) for cell in cells] == columns:
-            continue
         parts = [
             row.get(name) for name in (["phrase"] if "phrase" in columns else ["modifier", "head"])
         ]
@@ -80,45 +73,17 @@ def to_docs(nlp: Language, compounds: Iterable[Labelled]) -> Iterator[Doc]:
         span = make_span(doc, "COMPOUND", doc.text)
         coarse = coarse or (known[label].coarse if label in known else None)
         store(span, mwe_relation=label, mwe_relation_coarse=coarse)
-        doc.spans[SPANS_KEY] = [span]
-        yield doc
+        yield with_spans(doc, [span], Covers.marked)
 
 
-def _rows(path: Path) -> list[Row]:
-    """The rows that are not empty, by the delimiter that splits the most of them."""
-    with open_text(path) as file:
-        lines = file.readlines()
-    try:
-        readings = [list(_split(lines, delimiter)) for delimiter in _DELIMITERS]
-    except csv.Error as error:
-        raise InputError(f"{path} is not a table ({error}). Save it as CSV.") from error
-    return max(readings, key=lambda rows: sum(len(cells) > 1 for _, cells in rows))
+def _has_both(columns: Columns) -> bool:
+    return "label" in columns and ("phrase" in columns or {"modifier", "head"} <= set(columns))
 
 
-def _split(lines: list[str], delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    for row in reader:
-        cells = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in row]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield reader.line_num, cells
-
-
-def _column(header: str) -> str | None:
-    return _COLUMN_OF.get(" ".join(fold(header).replace("_", " ").split()))
-
-
-def _columns(path: Path, rows: list[Row]) -> tuple[list[str | None], list[Row]]:
+def _columns(path: Path, rows: list[Row]) -> tuple[Columns, list[Row]]:
     """What each column holds, and the rows below the header and any title above it."""
-    for place, (number, cells) in enumerate(rows):
-        columns = [_column(cell) for cell in cells]
-        if "label" in columns and ("phrase" in columns or {"modifier", "head"} <= set(columns)):
-            if repeated := [c for c in columns if c and columns.count(c) > 1]:
-                raise InputError(
-                    f"{path}, line {number}: two columns give the {repeated[0]}. Rename one."
-                )
-            return columns, rows[place + 1 :]
+    if found := below_header(path, rows, _HEADERS, _has_both):
+        return found
     if not rows:
         return [], []
     rows = list(dropwhile(lambda row: len(row[1]) == 1, rows)) or rows

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from ..errors import InputError
 from ..files import read_lines, write_bytes
-from . import magpie, ratings, streusle, tratz
+from . import magpie, marked, ratings, streusle, tratz
 
 HOST = "https://raw.githubusercontent.com"
 
@@ -19,6 +19,8 @@ _TRATZ = (
     "/source/evaluation/classification/data"
 )
 _STREUSLE = "nert-nlp/streusle/9eb4fa91fce7edc28dcfb3761a81dbbd473de9a9"
+_DIMSUM = "dimsum16/dimsum-data/3af1dd34ce49783e0ab99f31e989dd6171f75433"
+_PARSEME = "shivaat/VMWE-Identification/16e18c6f1772a1d91b3d93130dc890de9bf561e2/DATA"
 _MAGPIE_USES = "vernadankers/mt_idioms/b7fb4ceec68e9b86726d8b2c8259290834eec6d6/data/magpie"
 _MAGPIE = "hslh/magpie-corpus/7fa677b82b9a772dfa54bbdd0fb414412d73db3b"
 _MAGPIE_SPLIT = "MAGPIE_filtered_split_typebased.jsonl"
@@ -36,6 +38,8 @@ def fetch(data: Path, host: str = HOST) -> None:
     sources = {f"tratz/{folder}/{name}": _TRATZ for folder, name in files}
     sources |= {f"streusle/{name}": _STREUSLE for name in streusle.FILES.values()}
     sources |= {file: _RATINGS[name] for name, file in ratings.FILES.items()}
+    sources |= dict.fromkeys(marked.DIMSUM.values(), _DIMSUM)
+    sources |= dict.fromkeys(marked.PARSEME.values(), _PARSEME)
     split = data / "magpie" / magpie.SPLIT_FILE
     # The split is written last, so it marks MAGPIE as complete.
     if not split.exists():

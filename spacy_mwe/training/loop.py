@@ -3,14 +3,16 @@
 import json
 import sys
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from spacy import util
 from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
+from spacy.tokens import Doc, DocBin
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import (
     create_before_to_disk_callback,
@@ -50,6 +52,23 @@ def fit(config: Config) -> Language:
     settings = _settings(nlp)
     deque(_steps(nlp, settings, 0, nlp.pipe_names[-1]), maxlen=0)
     return create_before_to_disk_callback(settings["before_to_disk"])(nlp)
+
+
+def fit_docs(
+    config_path: Path, train: Iterable[Doc], dev: Iterable[Doc], overrides: Mapping[str, Any]
+) -> Language:
+    """`fit`, for a config whose corpora are `paths.train` and `paths.dev`."""
+    with TemporaryDirectory() as folder:
+        paths = {f"paths.{part}": str(Path(folder, f"{part}.spacy")) for part in ("train", "dev")}
+        for path, docs in zip(paths.values(), (train, dev), strict=True):
+            DocBin(store_user_data=True, docs=docs).to_disk(path)
+        config = util.load_config(config_path)
+        # An override may replace a whole section, which `load_config` cannot.
+        sections = {key: value for key, value in overrides.items() if isinstance(value, dict)}
+        for key, section in sections.items():
+            util.set_dot_to_object(config, key, section)
+        values = {key: value for key, value in overrides.items() if key not in sections}
+        return fit(util.load_config_from_str(config.to_str(interpolate=False), paths | values))
 
 
 def _settings(nlp: Language) -> dict[str, Any]:

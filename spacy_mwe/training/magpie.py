@@ -11,8 +11,9 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
+from ..corpora.gold import Covers, with_spans
 from ..errors import InputError
-from ..expression import SPANS_KEY, make_span, store
+from ..expression import make_span, store
 from ..features.words import set_token_array
 from ..files import UTF8, read_lines
 from ..lexicon.grammar import grammar_of
@@ -75,12 +76,11 @@ def to_doc(nlp: Language, use: Use) -> Doc:
     members = members or masked
     span = make_span(members + _articles(members, fixed), "IDIOM", use.idiom)
     store(span, mwe_idiomatic=float(use.idiomatic))
-    doc.spans[SPANS_KEY] = [span]
-    return doc
+    return with_spans(doc, [span], Covers.marked)
 
 
 def _is_one_of(token: Token, words: list[str]) -> bool:
-    return any(fold(token.text) in grammar_of("en").forms(word) for word in words)
+    return not set(grammar_of("en").bases(fold(token.text))).isdisjoint(words)
 
 
 def _articles(members: list[Token], fixed: list[str]) -> list[Token]:

@@ -45,7 +45,7 @@ def train_relations(
     trained = fit_relations(
         train, dev, load_config(TRANSFORMER_CONFIG if transformer else DEFAULT_CONFIG)
     )
-    save_with(trained, "mwe_relation", output)
+    save_with({"mwe_relation": trained}, output)
     n_labels = len({compound.label for compound in train})
     summary = f"Trained on {len(train):,} compounds with {n_labels} labels."
     if not dev:

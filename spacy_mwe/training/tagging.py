@@ -11,7 +11,7 @@ from spacy.tokens import Doc, DocBin
 from ..errors import InputError
 from ..features.words import set_token_array
 from ..files import read_lines, write_bytes
-from ..loading import load_model, model_files
+from ..loading import COMPONENTS, load_model, model_files
 from . import magpie, streusle
 from .resume import digest, map_shards, resumable
 from .shards import list_shards
@@ -51,9 +51,10 @@ def find_expressions(shards: Path, output: Path, *, model: str, n_shards: int) -
 
 @cache
 def _pipeline(model: str, with_boundary: bool) -> Language:
-    nlp = load_model(model, exclude=["ner", "mwe_composer", "mwe_relation", "idiom_token"])
-    if with_boundary and not nlp.has_pipe("mwe_boundary"):
-        nlp.add_pipe("mwe_boundary")
+    nlp = load_model(model, exclude=["ner", *COMPONENTS[1:]])
+    if with_boundary:
+        # Its network is trained later, on the associations that these shards give.
+        nlp.add_pipe("mwe_boundary", config={"use_network": False})
     return nlp
 
 

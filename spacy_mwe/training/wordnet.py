@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..files import read_lines
+from ..files import read_lines, write_bytes
 
 FILES = ("index.noun", "data.noun", "data.verb", "noun.exc")
 
@@ -63,6 +63,13 @@ class WordNet:
         """A synset and all that it is a kind or an instance of."""
         parents = (target for symbol, target in self.synsets[key].pointers if symbol[0] == "@")
         return frozenset([key]).union(*map(self.ancestors, parents))
+
+
+def write_terms(folder: Path, output: Path) -> None:
+    """List the nouns and verbs that have several words, one a line."""
+    wordnet = WordNet(folder)
+    terms = sorted(term for term in {*wordnet.senses, *wordnet.verbs} if " " in term)
+    write_bytes(output, "".join(f"{term}\n" for term in terms).encode())
 
 
 def _rows(path: Path) -> list[str]:
