@@ -46,11 +46,19 @@ def variants(entry: Entry, grammar: Grammar, split: Split) -> Iterator[Variant]:
             continue
         if len(steps) > 1 or grammar.unspaced:
             yield from _orders(entry, _tolerant(steps, entry), grammar, ())
+        if grammar.unspaced and len(steps) > 1:
+            yield _one_word(entry, steps, ())
         if entry.is_idiom and (bare := _without_articles(steps, grammar)):
             yield from _orders(entry, _tolerant(bare, entry), grammar, ("determiner",))
             if grammar.unspaced:
-                word = "".join(min(step.keys) for step in bare)
-                yield Variant(entry, (Step(frozenset([word]), True, "", is_root=True),))
+                yield _one_word(entry, bare, ("determiner",))
+
+
+def _one_word(entry: Entry, steps: list[Step], violations: tuple[str, ...]) -> Variant:
+    """Without spaces to go by, a tokenizer may take the whole entry for a word."""
+    spellings = islice(product(*(sorted(step.keys) for step in steps)), _MAX_SEQUENCES)
+    word = Step(frozenset(map("".join, spellings)), True, "", is_root=True)
+    return Variant(entry, (word,), 0, violations)
 
 
 def _choices(
