@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from .brackets import apply_brackets
 from .collection import Lexicon
 from .entry import ANY_KIND, Entry, Slot, Word
 from .grammar import Grammar
@@ -21,11 +22,13 @@ def phrase_entry(
     """What is not given comes from the lexicon's own entry, if it has one, or is guessed."""
     kind, meanings = parse_kind(kind), parse_glosses(glosses)
     parts = parse_form(phrase.strip(_CLOSING_MARKS), lexicon.grammar)
+    marked, flags = apply_brackets(parts, flags)
+    has_notation, parts = NOTATION.search(phrase) or marked is not parts, marked
     entry = Entry(parts, kind or ANY_KIND)
-    if not NOTATION.search(phrase):
+    if not has_notation:
         entry = _guess(parts, kind, lexicon.grammar)
     if known := lexicon.get(entry.dictionary_form):
-        entry = replace(known, parts=parts) if NOTATION.search(phrase) else known
+        entry = replace(known, parts=parts) if has_notation else known
     if flags:
         passive, percent = parse_flags(flags)
         entry = replace(entry, passive=passive, literal_percent=percent)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from ..errors import InputError
 from ..expression import LABELS
 from ..spelling import fold, plain
+from .brackets import apply_brackets
 from .entry import ANY_KIND, COMMA, Entry, Slot, Word
 from .grammar import Grammar
 
@@ -44,9 +45,10 @@ def is_entry(line: str) -> bool:
 
 def parse_entry(line: str, grammar: Grammar) -> Entry:
     form, kind, flags, glosses = [*map(str.strip, line.split("|", 3)), "", "", ""][:4]
+    parts, flags = apply_brackets(parse_form(form, grammar), flags)
     passive, percent = parse_flags(flags)
     kind = parse_kind(kind) or _DEFAULT_KIND
-    return Entry(parse_form(form, grammar), kind, passive, parse_glosses([glosses]), percent)
+    return Entry(parts, kind, passive, parse_glosses([glosses]), percent)
 
 
 def parse_form(form: str, grammar: Grammar) -> tuple[Word | Slot, ...]:
