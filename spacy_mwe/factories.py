@@ -12,6 +12,7 @@ from .bundled import BUNDLED
 from .corpora.formats import MarkedCorpus
 from .expression import SPANS_KEY, THRESHOLD, register_extensions
 from .features.examples import read_contexts
+from .features.groups import DEFAULT_GROUPS
 from .features.transformers import Transformers, TunedTransformer
 from .models.bilstm import BiLSTMComposer, MemberLSTM
 from .models.boundary import BoundaryNetwork
@@ -21,6 +22,7 @@ from .models.tagger import TaggerNetwork
 from .models.wrappers import NetworkModel, architecture
 from .pipeline.boundary import MWEBoundary
 from .pipeline.composer import MWEComposer
+from .pipeline.idiom_svm import IdiomSVM
 from .pipeline.idiom_token import IdiomToken
 from .pipeline.relation import MWERelation
 from .pipeline.tagger import MWETagger
@@ -264,3 +266,13 @@ def make_idiom_token(
 )
 def make_tagger(nlp: Language, name: str, model: NetworkModel) -> MWETagger:
     return MWETagger(nlp.vocab, model, name)
+
+
+@Language.factory(
+    "idiom_svm",
+    default_config={"spans_key": SPANS_KEY, "groups": list(DEFAULT_GROUPS)},
+    requires=["doc.spans", "token.dep", "token.head"],
+    assigns=["span._.mwe_idiomatic"],
+)
+def make_idiom_svm(nlp: Language, name: str, spans_key: str, groups: list[str]) -> IdiomSVM:
+    return IdiomSVM(nlp.vocab, name, spans_key=spans_key, groups=groups)

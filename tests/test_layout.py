@@ -20,7 +20,7 @@ LAYERS = [
     {"expression", "files", "tables"},
     {"bundled", "configs", "errors", "spelling"},
 ]
-COMPONENT_FILES = {"boundary", "composer", "relation", "idiom_token", "tagger"}
+COMPONENT_FILES = {"boundary", "composer", "relation", "idiom_token", "idiom_svm", "tagger"}
 
 
 def test_imports_point_downwards():
@@ -47,7 +47,7 @@ def test_the_wheel_lists_every_package():
 
 def test_every_entry_point_loads():
     ours = [e for e in entry_points(group="spacy_factories") if e.module.startswith("spacy_mwe")]
-    assert {entry.name for entry in ours} == {*FOUR, "mwe_tagger"}
+    assert {entry.name for entry in ours} == {*FOUR, "mwe_tagger", "idiom_svm"}
     assert all(callable(entry.load()) for entry in ours)
 
 

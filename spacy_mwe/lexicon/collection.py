@@ -42,6 +42,10 @@ class Lexicon:
         line = self._by_form.get(form)
         return parse_entry(line, self.grammar) if line else None
 
+    def named(self, lemma: str) -> Entry | None:
+        """The entry of the expressions that have this `kb_id_`."""
+        return self.get(self._spaced.get(lemma, lemma) if self.grammar.unspaced else lemma)
+
     def updated(self, entries: Iterable[Entry], *, are_own: bool) -> "Lexicon":
         """A copy with `entries`, which replace any of the same dictionary form."""
         added = {entry.dictionary_form: format_entry(entry) for entry in entries}
@@ -54,3 +58,7 @@ class Lexicon:
     @cached_property
     def _by_form(self) -> dict[str, str]:
         return {dictionary_form(line[: line.index(" |")]): line for line in self.lines}
+
+    @cached_property
+    def _spaced(self) -> dict[str, str]:
+        return {form.replace(" ", ""): form for form in self._by_form}
