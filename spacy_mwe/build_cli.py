@@ -193,3 +193,27 @@ def report(
     from .training.report import report
 
     print(report(model, datasets, part=part, peer=peer))
+
+
+@app.command()
+def openmwe_fetch(folder: Path) -> None:
+    """Download the files of the Japanese OpenMWE corpus that FOLDER lacks."""
+    from .training.fetch import fetch_openmwe
+
+    fetch_openmwe(folder)
+
+
+@app.command()
+def openmwe(corpus: Folder, output: Path, model: str = "ja_ginza") -> None:
+    """Parse OpenMWE's sentences."""
+    from .training.openmwe import parse
+
+    parse(corpus, output, model=model)
+
+
+@app.command()
+def japanese(corpus: Folder, parsed: Folder, output: Path) -> None:
+    """Add mwe_boundary and a trained idiom_svm to the pipeline that parsed OpenMWE."""
+    from .training.japanese import build_japanese
+
+    print(build_japanese(corpus, parsed, output))

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from ..errors import InputError
 from ..files import read_lines, write_bytes
-from . import magpie, marked, ratings, streusle, tratz
+from . import magpie, marked, openmwe, ratings, streusle, tratz
 
 HOST = "https://raw.githubusercontent.com"
 
@@ -28,6 +28,7 @@ _RATINGS = {
     "Reddy": "vered1986/panic/9f7556eab0daf98698dba6f4b13b4668b45ba928/compositionality/data",
     "NCTTI": "marcospln/nctti/98126bd4b848df91aedacd8dfcd0f44e71aaa210/data",
 }
+_OPENMWE = "nlp-waseda/OpenMWE/9bc8eabe680fa9168818c339a4054e5c9195c417"
 _N_IDIOMS = 1727
 _TIMEOUT = 60
 
@@ -55,6 +56,18 @@ def fetch(data: Path, host: str = HOST) -> None:
             for use in uses
         }
         write_bytes(split, "".join(f"{idiom}\t{part}\n" for idiom, part in parts.items()).encode())
+
+
+def fetch_openmwe(folder: Path, host: str = HOST) -> None:
+    """Download whichever of OpenMWE's files `folder` lacks. Its README lists them."""
+    if (folder / openmwe.ARCHIVE).exists():
+        return
+    readme = folder / "README.md"
+    if not readme.exists():
+        _download(f"{host}/{_OPENMWE}/{readme.name}", readme)
+    for name in tqdm(openmwe.listed_files(readme), desc="fetch", unit="file"):
+        if not (folder / name).exists():
+            _download(f"{host}/{_OPENMWE}/{name}", folder / name)
 
 
 def _download(url: str, path: Path) -> None:
