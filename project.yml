@@ -74,6 +74,18 @@ workflows:
   german:
     - fetch
     - german_boundary
+  idiom_paper:
+    - fetch
+    - openmwe_fetch
+    - openmwe
+    - openmwe_features
+    - magpie_features
+    - idiom_tables
+  japanese:
+    - openmwe_fetch
+    - openmwe
+    - japanese_pipeline
+    - japanese_package
   demo:
     - miniature
 
@@ -567,6 +579,115 @@ commands:
       - "spacy_mwe/pipeline/linker.py"
     outputs:
       - "${vars.work}/german"
+
+  - name: openmwe_fetch
+    help: "Download the Japanese OpenMWE corpus, if it is missing"
+    script:
+      - >-
+        python -m spacy_mwe build openmwe-fetch '${vars.data}/openmwe'
+
+  - name: openmwe
+    help: "Parse OpenMWE with GiNZA"
+    script:
+      - >-
+        python -m spacy_mwe build openmwe '${vars.data}/openmwe' '${vars.work}/openmwe'
+    deps:
+      - "${vars.data}/openmwe"
+      - "spacy_mwe/training/openmwe.py"
+    outputs:
+      - "${vars.work}/openmwe"
+
+  - name: openmwe_features
+    help: "Extract the idiom paper's features from OpenMWE"
+    script:
+      - >-
+        python -m spacy_mwe experiment openmwe-features '${vars.data}/openmwe'
+        '${vars.work}/openmwe' '${vars.work}/openmwe-features'
+    deps:
+      - "${vars.data}/openmwe"
+      - "${vars.work}/openmwe"
+      - "spacy_mwe/data/ja/lexicon.txt"
+      - "spacy_mwe/data/ja/words.toml"
+      - "spacy_mwe/lexicon/matcher.py"
+      - "spacy_mwe/lexicon/variants.py"
+      - "spacy_mwe/training/openmwe.py"
+      - "spacy_mwe/features/constituents.py"
+      - "spacy_mwe/features/groups.py"
+      - "spacy_mwe/features/word_space.py"
+      - "spacy_mwe/experiments/idiom_corpora.py"
+    outputs:
+      - "${vars.work}/openmwe-features"
+
+  - name: magpie_features
+    help: "Parse MAGPIE and extract the idiom paper's features"
+    script:
+      - >-
+        python -m spacy_mwe experiment magpie-features '${vars.data}/magpie'
+        '${vars.work}/magpie-features'
+    deps:
+      - "${vars.data}/magpie"
+      - "spacy_mwe/data/en/lexicon.txt"
+      - "spacy_mwe/data/en/words.toml"
+      - "spacy_mwe/training/magpie.py"
+      - "spacy_mwe/features/constituents.py"
+      - "spacy_mwe/features/groups.py"
+      - "spacy_mwe/features/word_space.py"
+      - "spacy_mwe/experiments/idiom_corpora.py"
+    outputs:
+      - "${vars.work}/magpie-features"
+
+  - name: idiom_tables
+    help: "Cross-validate the idiom paper's classifiers; print the tables and draw its Figure 1"
+    script:
+      - >-
+        python -m spacy_mwe experiment idiom-paper '${vars.work}/openmwe-features'
+        '${vars.work}/magpie-features' '${vars.work}/idiom-paper'
+    deps:
+      - "${vars.work}/openmwe-features"
+      - "${vars.work}/magpie-features"
+      - "spacy_mwe/models/svm.py"
+      - "spacy_mwe/experiments/idiom_paper.py"
+      - "spacy_mwe/experiments/idiom_runs.py"
+      - "spacy_mwe/experiments/idiom_figure.py"
+    outputs:
+      - "${vars.work}/idiom-paper/tables.md"
+      - "${vars.work}/idiom-paper/figure.png"
+
+  - name: japanese_pipeline
+    help: "Add the Japanese lexicon and a trained idiom_svm to GiNZA"
+    script:
+      - >-
+        python -m spacy_mwe build japanese '${vars.data}/openmwe' '${vars.work}/openmwe'
+        '${vars.work}/japanese_pipeline'
+    deps:
+      - "${vars.data}/openmwe"
+      - "${vars.work}/openmwe"
+      - "spacy_mwe/data/ja/lexicon.txt"
+      - "spacy_mwe/data/ja/words.toml"
+      - "spacy_mwe/lexicon/matcher.py"
+      - "spacy_mwe/lexicon/variants.py"
+      - "spacy_mwe/training/openmwe.py"
+      - "spacy_mwe/features/constituents.py"
+      - "spacy_mwe/features/groups.py"
+      - "spacy_mwe/features/word_space.py"
+      - "spacy_mwe/models/svm.py"
+      - "spacy_mwe/pipeline/idiom_svm.py"
+      - "spacy_mwe/training/japanese.py"
+    outputs:
+      - "${vars.work}/japanese_pipeline"
+
+  - name: japanese_package
+    help: "Build an installable Japanese pipeline"
+    script:
+      - >-
+        python -c "import os, sys; os.makedirs(sys.argv[1], exist_ok=True)" '${vars.work}/japanese_packages'
+      - >-
+        python -m spacy package '${vars.work}/japanese_pipeline' '${vars.work}/japanese_packages'
+        --name ${vars.name} --version ${vars.version} --build wheel --force
+    deps:
+      - "${vars.work}/japanese_pipeline"
+    outputs:
+      - "${vars.work}/japanese_packages"
 
   - name: miniature
     help: "Run `all` on the small files in assets/; the bundled weights stay as they are"

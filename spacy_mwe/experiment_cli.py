@@ -62,3 +62,29 @@ def flags(corpus: Folder, n_shards: Count = 40) -> None:
     from .experiments.flags import check_flags
 
     print(check_flags(corpus, n_shards))
+
+
+@app.command()
+def openmwe_features(corpus: Folder, parsed: Folder, output: Path, min_each: Count = 50) -> None:
+    """Extract every feature group of idiom_svm, for the idioms with enough uses of each class."""
+    from .experiments.idiom_corpora import extract_openmwe
+
+    extract_openmwe(corpus, parsed, output, min_each=min_each)
+
+
+@app.command()
+def magpie_features(
+    corpus: Folder, output: Path, model: str = "en_core_web_sm", vectors: str = "en_core_web_md"
+) -> None:
+    """Parse MAGPIE, and extract every feature group of idiom_svm."""
+    from .experiments.idiom_corpora import extract_magpie
+
+    extract_magpie(corpus, output, model=model, vectors=vectors)
+
+
+@app.command()
+def idiom_paper(openmwe: Folder, magpie: Folder, output: Path) -> None:
+    """Print the results of Fothergill and Baldwin (2012) from our runs, and draw their Figure 1."""
+    from .experiments.idiom_paper import reproduce
+
+    print(reproduce({"OpenMWE": openmwe, "MAGPIE": magpie}, output))
