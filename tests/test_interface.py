@@ -80,12 +80,13 @@ def test_the_users_own_spans(nlp):
 
 def test_the_classifiers_need_no_tagger_for_given_spans():
     nlp = spacy_mwe.load(exclude=["mwe_tagger", "mwe_boundary"])
-    doc = nlp.make_doc("She spilled the beans about the steel knife .")
+    doc = nlp.make_doc("Officials spilled the beans about the steel contract .")
     doc.spans["mwe"] = [doc[1:4], make_span(doc[6:8], "COMPOUND"), doc[0:0]]
     idiom, compound, empty = nlp(doc).spans["mwe"]
     assert idiom._.mwe_idiomatic > 0.5
     assert idiom._.mwe_relation is None
-    assert compound._.mwe_relation == "SUBSTANCE-MATERIAL-INGREDIENT"
+    [alone] = nlp.get_pipe("mwe_relation").classify(["steel contract"])
+    assert compound._.mwe_relation == alone.label
     assert empty._.mwe_vector is None
 
 

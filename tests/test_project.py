@@ -9,10 +9,12 @@ import zipfile
 
 import pytest
 import spacy
-from helpers import EXAMPLE, ROOT, SMALL_TRANSFORMER, python
+from helpers import EXAMPLE, FOUR, ROOT, SMALL_TRANSFORMER, find, python
+from spacy.tokens import DocBin
 from typer.testing import CliRunner
 from weasel.util import load_project_config
 
+import spacy_mwe
 from spacy_mwe import cli
 
 pytestmark = [pytest.mark.slow, pytest.mark.network]
@@ -130,8 +132,24 @@ def test_the_tiers_workflow(run_step):
 def test_the_transformer_workflow(run_step, checkout):
     names = "--components.mwe_relation.encoder.names", json.dumps([SMALL_TRANSFORMER])
     run_step("transformer_relation", *names, train_options="--training.max_steps 60")
+    for step, name in {"boundary": "mwe_boundary", "idiom": "idiom_token"}.items():
+        small = f"--components.{name}.encoder.name", SMALL_TRANSFORMER
+        options = "--training.max_steps 40 --training.optimizer.learn_rate.warmup_steps 2"
+        run_step(f"transformer_{step}", *small, train_options=options)
     run_step("transformer_package")
     nlp = spacy.load(checkout / "training" / "demo" / "transformer_pipeline")
     assert nlp.meta["requirements"] == ["spacy-transformers>=2"]
     doc = nlp("They sell copper kettles.")
     assert doc.spans["mwe"][0]._.mwe_relation == "SUBSTANCE-MATERIAL-INGREDIENT"
+    for text, is_idiomatic in {"The foreman was": True, "She rinsed the cups": False}.items():
+        doc = nlp(f"{text} in hot water {'with the owners' if is_idiomatic else 'and dried them'}.")
+        idiomatic, cues = nlp.get_pipe("idiom_token").explain(find(doc, "in hot water"))
+        assert (idiomatic > 0.5, cues[0].weight != 0) == (is_idiomatic, True)
+
+
+def test_the_flags_are_compared_with_a_corpus(tmp_path):
+    nlp = spacy_mwe.load(exclude=FOUR)
+    texts = ["He spilled the beans."] * 4 + ["The beans were spilled."]
+    DocBin(docs=nlp.pipe(texts)).to_disk(tmp_path / "shard.spacy")
+    table = CliRunner().invoke(cli.app, ["experiment", "flags", str(tmp_path)]).stdout
+    assert cells(table)["passive"] == ["yes", "1", "20.0%"]
