@@ -34,7 +34,7 @@ _SCORES = (
 # An idiom counts as ambiguous if it has so many uses of each class.
 _MIN_EACH = 10
 # The share of uses whose entry training hides, so that a user's new idiom needs none.
-_HIDDEN = 0.3
+_HIDDEN = 0.15
 
 
 class IdiomToken(NetworkPipe):

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from .. import bundled
 from ..corpora.gold import Covers, with_spans
 from ..corpora.markup import read_markup
-from ..expression import SPANS_KEY, forget, member_tokens, read, was_found
+from ..expression import SPANS_KEY, forget, member_tokens, read, store, was_found
 from ..lexicon.grammar import grammar_of
 from ..loading import COMPONENTS, load
 from ..spelling import fold
@@ -19,6 +19,9 @@ from . import magpie
 
 # A few idioms have most of MAGPIE's uses, and would be learned by heart.
 _MAX_OF_EACH_CLASS = 25
+# The written uses are half literal whatever their rate. Few keep it: enough to teach that a clear
+# sentence outweighs the rate, but not that the rate is worthless.
+_RATED_SHARE = 0.25
 
 
 def looking_up() -> Language:
@@ -58,10 +61,16 @@ def train_sets(
         bases = {base for token in members for base in grammar.bases(fold(token.text))}
         return not any(words <= bases for words in held_out)
 
+    def mostly_unrated(doc: Doc) -> Doc:
+        if rng.random() > _RATED_SHARE:
+            for span in doc.spans[SPANS_KEY]:
+                store(span, mwe_literal_rate=None)
+        return doc
+
     marked = (
         doc for path in sorted(written.glob("*.txt")) for doc in read_markup(nlp.make_doc, path)
     )
     return {
         "magpie": looked_up(nlp, (magpie.to_doc(nlp, use) for use in some)),
-        "written": filter(is_new, looked_up(nlp, marked)),
+        "written": map(mostly_unrated, filter(is_new, looked_up(nlp, marked))),
     }

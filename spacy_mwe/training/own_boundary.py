@@ -1,6 +1,6 @@
 """Training and scoring `mwe_boundary` on a file of marked text, in one call."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from .. import bundled
 from ..configs import FOLDER as CONFIGS
 from ..corpora.formats import read_marked, to_examples
 from ..corpora.gold import with_spans_of
-from ..corpora.scores import MEASURES
+from ..corpora.scores import MEASURES, score_expressions
 from ..errors import InputError, PipelineError
 from ..expression import SPANS_KEY
 from ..files import replacing
@@ -60,7 +60,9 @@ def train_boundary(
     return f"Trained on {n_marked:,} expressions in {len(docs):,} texts."
 
 
-def score_file(nlp: Language, path: Path) -> dict[str, Any]:
+def score_file(
+    nlp: Language, path: Path, is_seen: Callable[[str], bool] | None = None
+) -> dict[str, Any]:
     """On the file's words and sentences. Its tags are used only if the pipeline makes none."""
     boundaries = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, MWEBoundary)]
     if not boundaries:
@@ -69,7 +71,7 @@ def score_file(nlp: Language, path: Path) -> dict[str, Any]:
     examples = list(to_examples(read_marked(nlp, path), keep_tags=keep_tags))
     for example, doc in zip(examples, nlp.pipe(e.predicted for e in examples), strict=True):
         example.predicted = doc
-    return boundaries[0].score(examples)
+    return score_expressions(examples, SPANS_KEY, is_seen=is_seen or boundaries[0].has_seen)
 
 
 def score_table(scores: Mapping[str, float | None]) -> str:

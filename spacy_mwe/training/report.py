@@ -14,6 +14,7 @@ from ..corpora.gold import is_use_of
 from ..expression import SPANS_KEY, THRESHOLD, member_tokens
 from ..loading import load, load_model
 from ..models.vectors import normalized
+from ..pipeline.boundary import MWEBoundary
 from ..pipeline.composer import MWEComposer
 from ..pipeline.idiom_token import IdiomToken, ambiguous
 from ..pipeline.relation import MWERelation
@@ -156,9 +157,10 @@ def _from_raw_text(nlp: Language, docs: list[Doc]) -> np.ndarray:
 
 def _boundaries(nlp: Language, folder: Path) -> list[Row]:
     rows, rules = [], _with_rules()
+    is_seen = cast(MWEBoundary, nlp.get_pipe("mwe_boundary")).has_seen
     for path in sorted(folder.glob("*.spacy")):
         with nlp.select_pipes(disable=[name for name in _NOT_FINDING if nlp.has_pipe(name)]):
-            ours, theirs = score_file(nlp, path), score_file(rules, path)
+            ours, theirs = score_file(nlp, path), score_file(rules, path, is_seen)
         for measure, name in _MEASURES.items():
             if ours[key := f"mwe_{measure}_f"] is not None:
                 rows.append((f"{_SETS[path.stem]}, {name}", _RULES, ours[key], theirs[key] or 0))
