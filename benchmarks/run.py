@@ -4,6 +4,7 @@ import os
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
+import random
 import subprocess
 import sys
 import time
@@ -12,16 +13,20 @@ from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 from statistics import median
+from typing import cast
 
 import spacy
 from spacy.language import Language
+from spacy.tokens import Doc
 
 import spacy_mwe
 from spacy_mwe.files import read_lines
 from spacy_mwe.loading import COMPONENTS
+from spacy_mwe.pipeline.boundary import MWEBoundary
 
 PEER = "en_core_web_sm"
 N_PARAGRAPHS, N_SENTENCES, N_ROUNDS = 400, 300, 3
+N_MORE_ENTRIES = 50_000
 SENTENCE = "The government agency finally spilled the beans."
 
 Job = Callable[[], object]
@@ -55,6 +60,13 @@ def process(code: str) -> Job:
     return lambda: subprocess.run([sys.executable, "-c", code], check=True)
 
 
+def unlikely_phrases(docs: list[Doc]) -> list[str]:
+    """Pairs of the text's own nouns, so that the matcher must consider them."""
+    nouns = sorted({t.lower_ for doc in docs for t in doc if t.pos_ == "NOUN" and t.is_alpha})
+    rng = random.Random(0)
+    return [" ".join(rng.sample(nouns, 2)) for _ in range(N_MORE_ENTRIES)]
+
+
 def main(path: Path) -> None:
     paragraphs = list(islice(filter(str.strip, read_lines(path)), N_PARAGRAPHS))
     ours, peer = spacy_mwe.load(), spacy.load(PEER, exclude=["ner"])
@@ -73,6 +85,15 @@ def main(path: Path) -> None:
     compare("`load()`, a sentence a call", *calls, len(sentences), "calls")
     streams = stream(host, paragraphs), stream(bare, paragraphs)
     compare(f"The four on {PEER}", *streams, n_tokens, "tokens")
+    large, small = (spacy.blank("en") for _ in range(2))
+    for nlp in (large, small):
+        nlp.add_pipe("mwe_boundary", config={"use_network": False, "patterns": []})
+    cast(MWEBoundary, large.get_pipe("mwe_boundary")).add_entries(unlikely_phrases(docs))
+    matches = (
+        (lambda: deque(large.pipe(docs), maxlen=0)),
+        (lambda: deque(small.pipe(docs), maxlen=0)),
+    )
+    compare(f"Matching, with {N_MORE_ENTRIES:,} more entries", *matches, n_tokens, "tokens")
     starts = (
         process(f"import spacy_mwe; spacy_mwe.load()({SENTENCE!r})"),
         process(f"import spacy; spacy.load({PEER!r})({SENTENCE!r})"),

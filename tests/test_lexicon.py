@@ -194,6 +194,7 @@ def test_tables_and_json_are_saved_with_the_pipeline(tagging, boundary, tmp_path
         ("own.txt", "boil the ocean, IDIOM, try too much", "line 1: .*table"),
         ("own.jsonl", '"boil the ocean"\n{"phrase": }', "line 2: not JSON"),
         ("own.jsonl", '{"phrase": 7}', "line 1: .*must be text"),
+        ("own.csv", "phrase\n\x1b[32mboil the ocean", "line 2: a form cannot hold"),
         ("own.jsonl", "[1]", "line 1: expected a string"),
     ],
 )

@@ -34,7 +34,7 @@ class EntryFinder:
         self._special_cases = getattr(tokenizer, "rules", None) or {}
         self._matcher = LexiconMatcher(lexicon.lines, self._grammar, self._split)
         self._readings: dict[int, Reading] = {}
-        self._break = Reading(frozenset(), (), self._grammar.codes["BREAK"], None)
+        self._break = Reading(frozenset(), (), self._grammar.codes["BREAK"])
 
     def __call__(self, words: Words) -> Found:
         text, positions = self._read(words)

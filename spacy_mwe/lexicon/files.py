@@ -97,6 +97,8 @@ def _table_rows(path: Path) -> Iterator[tuple[int, dict[str | None, str]]]:
     if not found and (wide := [row for row in rows if len(row[1]) > 1]):
         raise InputError(f"{path}, line {wide[0][0]}: cannot tell the columns. {_FIX}")
     columns, rows = found or (["phrase"], rows)
+    if not rows:
+        raise InputError(f"{path} has no rows. {_FIX}")
     for number, cells in rows:
         if len(cells) > len(columns):
             raise InputError(

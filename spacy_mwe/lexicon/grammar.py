@@ -105,8 +105,13 @@ class _Rewrites:
 
     def __init__(self, rules: list[Any]) -> None:
         self._rules = [(re.compile(old), new) for old, new in rules]
+        # Most words meet no rule, and one search tells so. Groups would lose their numbers in it.
+        has_groups = any(re.search(r"\\\d", old) for old, _ in rules)
+        self._any = re.compile("" if has_groups else "|".join(f"(?:{old})" for old, _ in rules))
 
     def __call__(self, word: str) -> list[str]:
+        if not self._any.search(word):
+            return []
         return [old.sub(new, word, 1) for old, new in self._rules if old.search(word)]
 
 

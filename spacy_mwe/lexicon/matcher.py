@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .grammar import Grammar
 from .reader import parse_entry
-from .variants import Split, Step, Variant, variants
+from .variants import Split, Variant, variants
 
 MAX_GAP = 8
 
@@ -35,18 +35,6 @@ class Node:
                     self.adjacent.setdefault(key, []).append(node)
         return node
 
-    @classmethod
-    def merged(cls, nodes: Iterable["Node"]) -> "Node":
-        """One place that leads wherever any of `nodes` does."""
-        merged = cls()
-        for node in nodes:
-            merged.variants += node.variants
-            for name in ("adjacent", "right", "left"):
-                table = getattr(merged, name)
-                for key, children in getattr(node, name).items():
-                    table[key] = table.get(key, []) + children
-        return merged
-
 
 class Reading(NamedTuple):
     """What the matcher knows of a word."""
@@ -55,14 +43,13 @@ class Reading(NamedTuple):
     # Its spellings, and those of its possible bases.
     keys: tuple[str, ...]
     code: str
-    root: Node | None
 
 
 class Text:
     """Readings in a row, with one of the class BREAK between sentences and at both ends."""
 
     def __init__(self, readings: Sequence[Reading]) -> None:
-        self.spellings, self.keys, codes, self.roots = zip(*readings, strict=True)
+        self.spellings, self.keys, codes = zip(*readings, strict=True)
         self.classes = "".join(codes)
         self.all_keys = list(chain.from_iterable(self.keys))
         self.key_starts = [0, *accumulate(map(len, self.keys))]
@@ -74,24 +61,23 @@ class Match(NamedTuple):
 
 
 class LexiconMatcher:
-    """Files the entries by their first word, and compiles each when that word first occurs."""
+    """Files the entries by their rarest word, and compiles each when that word first occurs."""
 
     def __init__(self, lines: Sequence[str], grammar: Grammar, split: Split) -> None:
         """`lines` are as `format_entry` writes them."""
         self._grammar, self._split = grammar, split
-        self._root = Node()
+        self._roots: dict[str, Node] = {}
         self._compiled: set[str] = set()
-        self._merged: dict[tuple[Node, ...], Node] = {}
         by_word = defaultdict(list)
         for line in lines:
-            by_word[_root_word(line, grammar.articles)].append(line)
+            by_word[_rarest_word(line, grammar.articles)].append(line)
         self._pending: dict[str, list[str]] = {}
         for word, some in by_word.items():
             for spelling in word.strip("*+,").split("/"):
-                for token in {spelling, *split(spelling)[:2]}:
+                for token in {spelling, *split(spelling)}:
                     for key in grammar.spellings(token):
                         self._pending.setdefault(key, []).extend(some)
-        # Words that run together make roots which no entry begins with.
+        # Words that run together make tokens which no entry is filed by.
         self._compile(lines if grammar.unspaced else ())
 
     def read(self, word: str, lemma: str, code: str) -> Reading:
@@ -102,14 +88,12 @@ class LexiconMatcher:
         keys = tuple(dict.fromkeys(chain(spellings, *map(spell, sorted(bases)))))
         for key in keys:
             self._compile(self._pending.pop(key, ()))
-        roots = tuple(dict.fromkeys(n for key in keys for n in self._root.adjacent.get(key, ())))
-        if roots and roots not in self._merged:
-            self._merged[roots] = Node.merged(roots) if len(roots) > 1 else roots[0]
-        return Reading(frozenset(spellings), keys, code, self._merged.get(roots))
+        return Reading(frozenset(spellings), keys, code)
 
     def __call__(self, text: Text) -> list[Match]:
         keys, classes, fit = text.keys, text.classes, self._grammar.fit
         all_keys, key_starts, length = text.all_keys, text.key_starts, len(text.keys)
+        roots = self._roots
         matches: list[Match] = []
 
         def cross(
@@ -148,14 +132,15 @@ class LexiconMatcher:
                 if not node.left.keys().isdisjoint(all_keys[key_starts[start] : key_starts[first]]):
                     cross(node.left, members, range(first - 1, start - 1, -1))
 
-        for position, root in enumerate(text.roots):
-            if root:
-                visit(root, (position,))
+        for position, some in enumerate(keys):
+            for key in some:
+                if key in roots:
+                    visit(roots[key], (position,))
         return matches
 
     def pairs(self, text: Text, first: int, second: int) -> Iterator[Match]:
         """The entries of just these two words that may have a gap, whatever is in it."""
-        if root := text.roots[first]:
+        for root in filter(None, map(self._roots.get, text.keys[first])):
             for key in text.keys[second]:
                 for _, node in root.right.get(key, ()):
                     yield from (Match(variant, (first, second)) for variant in node.variants)
@@ -165,23 +150,22 @@ class LexiconMatcher:
             if line not in self._compiled:
                 entry = parse_entry(line, self._grammar)
                 for variant in variants(entry, self._grammar, self._split):
-                    self._end_of(variant.steps).variants.append(variant)
+                    self._insert(variant)
                 self._compiled.add(line)
 
-    def _end_of(self, steps: Sequence[Step]) -> Node:
+    def _insert(self, variant: Variant) -> None:
+        steps = variant.steps
         root = next(n for n, step in enumerate(steps) if step.is_root)
-        node = self._root.child(steps[root].keys, "", False)
-        for step in steps[root + 1 :]:
-            node = node.child(step.keys, step.tolerated_gap, False)
-        for n in reversed(range(root)):
-            node = node.child(steps[n].keys, steps[n + 1].tolerated_gap, True)
-        return node
+        for key in steps[root].keys:
+            node = self._roots[key] = self._roots.get(key) or Node()
+            for step in steps[root + 1 :]:
+                node = node.child(step.keys, step.tolerated_gap, False)
+            for n in reversed(range(root)):
+                node = node.child(steps[n].keys, steps[n + 1].tolerated_gap, True)
+            node.variants.append(variant)
 
 
-def _root_word(line: str, articles: frozenset[str]) -> str:
-    """The word that `variants` makes the root, found without parsing the line."""
-    texts = line[: line.index(" |")].split()
-    for text in texts:
-        if text[0] not in "(<" and text.rstrip(",") not in articles:
-            return text
-    return next(text for text in texts if text[0] not in "(<")
+def _rarest_word(line: str, articles: frozenset[str]) -> str:
+    """A word that every match has, found without parsing the line. Long words are rare."""
+    texts = [text for text in line[: line.index(" |")].split() if text[0] not in "(<"]
+    return max([text for text in texts if text.rstrip(",") not in articles] or texts, key=len)

@@ -35,8 +35,11 @@ class Judged(NamedTuple):
 def judge(
     match: Match, text: Text, hyphened: Sequence[bool], grammar: Grammar, *, is_parsed: bool = False
 ) -> Judged | None:
-    """None if a word has a form that rules the entry out. A parse vouches for any gap."""
+    """None if the form of a word rules the entry out. A parse vouches for any gap."""
     variant, members = match
+    after_object = members[variant.head - 1] + 1
+    if variant.head and not grammar.pattern("fronted_verb").match(text.classes, after_object):
+        return None
     violations, misread = list(variant.violations), []
     for step, member in zip(variant.steps, members, strict=True):
         if not step.inflects and step.keys.isdisjoint(text.spellings[member]):
@@ -119,8 +122,6 @@ def _plausibility(match: Match, classes: str, hyphened: Sequence[bool], grammar:
         return bool(grammar.pattern(pattern).match(classes, position))
 
     if hyphened[first] or hyphened[last + 1]:
-        return score * _UNLIKELY
-    if variant.head and not reads("fronted_verb", members[variant.head - 1] + 1):
         return score * _UNLIKELY
     if entry.kind not in ("PHRASAL_VERB", "LIGHT_VERB"):
         return score

@@ -53,7 +53,7 @@ def parse_entry(line: str, grammar: Grammar) -> Entry:
 
 def parse_form(form: str, grammar: Grammar) -> tuple[Word | Slot, ...]:
     form = plain(form)
-    if mark := re.search(r'[\t;"|]|,(?! )', form):
+    if mark := re.search(r'[\x00-\x1f;"|]|,(?! )', form):
         raise InputError(
             f"a form cannot hold {mark[0]!r}. Write: form | KIND | flags | gloss, "
             "or name a table's file .csv."

@@ -22,7 +22,7 @@ class Step(NamedTuple):
     gap: str
     tolerated_gap: str = ""
     is_function_word: bool = False
-    # The word by which the entry is indexed.
+    # The word at which matching starts.
     is_root: bool = False
 
 

@@ -93,9 +93,9 @@ def _read(path: Path) -> list[_Row]:
                 f"{place}: expected a sentence, a phrase and a label, but found {cells}. Put "
                 "quotes around a sentence that holds the separator."
             )
-        if fold(row["label"]) not in _CLASSES:
+        if (idiomatic := _CLASSES.get(fold(row["label"]).rstrip("."))) is None:
             raise InputError(f"{place}: {row['label']!r} is no label. Write idiomatic or literal.")
-        rows.append(_Row(place, row["sentence"], row["phrase"], _CLASSES[fold(row["label"])]))
+        rows.append(_Row(place, row["sentence"], row["phrase"], idiomatic))
     return rows
 
 
