@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import spacy
 import torch
-from helpers import EXAMPLE, assert_same, find
+from helpers import EXAMPLE, find
 
 import spacy_mwe
 from spacy_mwe import MWEError, make_span

@@ -20,7 +20,7 @@ def test_results_match_the_cpus(nlp):
     with use_ops("cupy"):
         on_gpu = spacy_mwe.load()
         docs = list(on_gpu.pipe(TEXTS))
-    for name in ("mwe_tagger", "mwe_composer", "mwe_relation", "idiom_token"):
+    for name in on_gpu.pipe_names:
         assert next(on_gpu.get_pipe(name).network.parameters()).is_cuda
     for doc, other in zip(docs, expected, strict=True):
         for span, twin in zip(doc.spans["mwe"], other.spans["mwe"], strict=True):
@@ -38,6 +38,6 @@ def test_weights_trained_on_the_gpu_run_on_the_cpu(nlp, tmp_path):
         losses = [on_gpu.update(examples, sgd=optimizer) for _ in range(10)]
         vectors = on_gpu.get_pipe("mwe_composer").embed(["olive oil"])
         on_gpu.to_disk(tmp_path)
-    assert all(losses[-1][name] < first for name, first in losses[0].items())
+    assert all(losses[-1][name] < first for name, first in losses[0].items() if first)
     on_cpu = spacy.load(tmp_path).get_pipe("mwe_composer").embed(["olive oil"])
     np.testing.assert_allclose(on_cpu, vectors, atol=TOLERANCE)

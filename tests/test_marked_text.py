@@ -164,3 +164,23 @@ def test_a_file_with_no_marks_trains_nothing(tmp_path):
     with pytest.raises(MWEError, match="marks no expressions"):
         run("train-boundary", tmp_path / "own.txt", tmp_path / "own")
     assert not (tmp_path / "own").exists()
+
+
+def test_initializing_keeps_the_entries_that_were_added(tagging):
+    boundary = tagging.add_pipe("mwe_boundary")
+    boundary.add_entries(["yeet out"])
+    docs = list(read_marked(tagging, ASSETS / "parseme_1.1" / "EN" / "train.cupt"))
+    boundary.initialize(lambda: [Example(doc, doc) for doc in docs], vectors="bundled")
+    assert boundary.lexicon.get("yeet out").kind == "PHRASAL_VERB"
+    with pytest.raises(MWEError, match="initialized but not trained"):
+        tagging("We gave up.")
+
+
+@pytest.mark.parametrize("name", ["mwe_boundary", "idiom_token"])
+def test_an_untrained_transformer_is_an_error(name):
+    pytest.importorskip("spacy_transformers")
+    encoder = {"@misc": "spacy_mwe.TunedTransformer.v1", "name": "any", "n_frozen": 0}
+    nlp = spacy_mwe.load()
+    nlp.replace_pipe(name, name, config={"encoder": {**encoder, "rate_share": 0.1}})
+    with pytest.raises(MWEError, match="trained without an `encoder`"):
+        nlp("He spilled the beans.")

@@ -126,16 +126,17 @@ class MWEBoundary(Linker):
         terms: str | None = None,
     ) -> None:
         """Start from random weights if given `vectors`, or if there is no network to go on with."""
-        self._use_rules(*self._configured())
+        if vectors is None and not self._encoder:
+            self._make_ready()
+        elif not self._is_ready:
+            self._use_rules(*self._configured())
+            self._is_ready = True
         if associations:
             data = Path(associations).read_bytes()
             self.finder.associations = PairScores.from_bytes(data, associations)
-        if vectors is None and self._has_bundled_network:
-            self._load_bundled_network()
-        elif self._use_network:
+        if self._use_network and (vectors is not None or not self.has_network):
             self._start_learning(get_examples(), vectors, nlp)
             self._terms = term_keys(read_lines(Path(terms)) if terms else ())
-        self._is_ready = True
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return score_expressions(examples, self.spans_key, is_seen=self.has_seen)
@@ -203,12 +204,10 @@ class MWEBoundary(Linker):
 
     def _load_default(self) -> None:
         self._use_rules(*self._configured())
-        if self._has_bundled_network:
-            self._load_bundled_network()
-
-    def _load_bundled_network(self) -> None:
-        super()._restore(Folder(bundled.FOLDER), str(bundled.FOLDER))
-        self._require_bundled_sizes()
+        # Those weights refuse an encoder, which must not be left untrained and unused.
+        if self._has_bundled_network or self._encoder:
+            super()._restore(Folder(bundled.FOLDER), str(bundled.FOLDER))
+            self._require_bundled_sizes()
 
     def dump(self) -> dict[str, bytes]:
         lexicon = self.finder.lexicon
