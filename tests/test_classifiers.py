@@ -55,6 +55,12 @@ def test_an_abbreviation_in_any_letter_case(nlp):
     assert len(set(classify(["Mrs. Okafor", "mrs. okafor", "MRS. OKAFOR", "Mrs Okafor"]))) == 1
 
 
+def test_a_term_with_a_preposition_has_no_relation(either):
+    doc = either("She gave him her power of attorney.")
+    span = find(doc, "power of attorney")
+    assert (span.label_, span._.mwe_relation) == ("COMPOUND", None)
+
+
 def test_names_and_adjectives_have_no_relation(either):
     doc = either("Maria Lopez drove a red car from New York to the United States.")
     assert [span._.mwe_relation for span in doc.spans["mwe"]] == [None] * 4

@@ -13,7 +13,7 @@ from spacy.vocab import Vocab
 
 from .. import bundled
 from ..errors import InputError
-from ..expression import has_gap, member_tokens, read, store
+from ..expression import has_gap, member_tokens, read, store, was_found
 from ..features.compounds import Compound, bracket, compound_words, pair_vectors, paraphrase
 from ..features.phrases import Tokenizer, checked
 from ..features.transformers import Encoder
@@ -30,6 +30,7 @@ from .requirements import gold_spans, require_spans
 from .stored import Folder
 
 _COMPOUNDS_AT_ONCE = 2048
+_JOINING = ("ADP", "CCONJ", "DET", "PART")
 
 
 class Relation(NamedTuple):
@@ -255,7 +256,9 @@ class MWERelation(NetworkPipe):
 def _is_noun_compound(span: Span, nouns: Nouns | None) -> bool:
     label = span.label_
     if label == "COMPOUND":
-        return True
+        # The lexicon and the proposals also give this label to the likes of "point of view".
+        is_phrase = has_gap(span) or any(token.pos_ in _JOINING for token in span[1:-1])
+        return not (is_phrase and was_found(span))
     if label == "NAME" and nouns:
         # A tagger takes any nouns for a name if they have capitals, as in a title.
         return all(

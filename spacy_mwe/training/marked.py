@@ -33,7 +33,7 @@ Sets = dict[str, list[Doc]]
 def read_sets(
     nlp: Language, data: Path, written: Path, uses: list[magpie.Use]
 ) -> Iterator[tuple[str, Sets]]:
-    """The sets of dev, test and train. Train has no sentence of the other two."""
+    """The sets of dev, test and train. Train has no test sentence, nor one of STREUSLE's dev."""
     vocab = nlp.vocab
     # DiMSUM's reviews are an older marking of STREUSLE, its dev and test included.
     tweets = [
