@@ -50,13 +50,13 @@ def build_compositionality(
     """Write `output/compositionality.safetensors`."""
     wordnet, ratings = WordNet(wordnet_folder), read_ratings(ratings_file)
     with resumable(output, corpus=digest([corpus]), transformer=transformer):
-        entries = _noun_entries()
+        entries = _idioms()
         pairs = sorted({*_common(corpus), *_listed(wordnet, vectors), *entries})
         definitions = [_definitions(pair, wordnet, entries) for pair in pairs]
         evidence = np.column_stack(
             [
                 likeness(pairs, vectors),
-                [pair in entries and entries[pair].kind == "IDIOM" for pair in pairs],
+                [pair in entries for pair in pairs],
                 [_from_wordnet(pair, wordnet) for pair in pairs],
                 _from_definitions(pairs, definitions, transformer, output),
                 _from_contexts(pairs, corpus, vectors),
@@ -81,11 +81,12 @@ def read_ratings(path: Path) -> dict[Pair, float]:
     return {(modifier, head): float(rating) / _TOP_RATING for modifier, head, rating in rows}
 
 
-def _noun_entries() -> dict[Pair, Entry]:
+def _idioms() -> dict[Pair, Entry]:
+    """The glosses of other kinds avoid their own words, which would make them seem opaque."""
     entries = {}
     for entry in Lexicon.bundled(bundled.LANG):
         words = entry.dictionary_form.split()
-        if len(words) == 2 and entry.kind in ("IDIOM", "COMPOUND", "ADJ_NOUN"):
+        if len(words) == 2 and entry.kind == "IDIOM":
             entries[words[0], words[1]] = entry
     return entries
 
