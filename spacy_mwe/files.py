@@ -5,6 +5,7 @@ import io
 import lzma
 import shutil
 import sys
+import tarfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -44,6 +45,14 @@ def read_lines(path: Path) -> Iterator[str]:
     with open_text(path) as file:
         for line in file:
             yield line.rstrip("\r\n")
+
+
+def read_archive(path: Path) -> Iterator[tuple[str, bytes]]:
+    """The name and bytes of each file in a tar archive."""
+    with tarfile.open(path) as files:
+        for entry in files:
+            if file := files.extractfile(entry):
+                yield entry.name, file.read()
 
 
 def text_files(corpus: Path) -> list[Path]:

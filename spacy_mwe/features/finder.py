@@ -88,6 +88,5 @@ def _distance(marked: set[int], entry: Candidate) -> tuple[int, bool, int]:
 def with_file(lexicon: Lexicon, path: Path, vocab: Vocab) -> Lexicon:
     """The expressions of a corpus add to the entries. Those of any other file replace them."""
     if ".cupt" in map(str.lower, path.suffixes):
-        new = (e for e in cupt_entries(vocab, path) if not lexicon.get(e.dictionary_form))
-        return lexicon.updated(new, are_own=False)
+        return lexicon.completed(cupt_entries(vocab, path))
     return lexicon.updated(read_entries(path, lexicon), are_own=True)

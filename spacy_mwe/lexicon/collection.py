@@ -55,6 +55,11 @@ class Lexicon:
         copy.lines = list(copy._by_form.values())
         return copy
 
+    def completed(self, entries: Iterable[Entry]) -> "Lexicon":
+        """A copy with those of `entries` whose dictionary form it lacks."""
+        missing = (entry for entry in entries if entry.dictionary_form not in self._by_form)
+        return self.updated(missing, are_own=False)
+
     @cached_property
     def _by_form(self) -> dict[str, str]:
         return {dictionary_form(line[: line.index(" |")]): line for line in self.lines}

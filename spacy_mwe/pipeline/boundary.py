@@ -92,9 +92,7 @@ class MWEBoundary(Linker):
 
     def add_wordnet(self, specifier: str = "oewn:2024") -> None:
         """Add the expressions that the lexicon lacks from a wordnet that `wn` has downloaded."""
-        lexicon = self.lexicon
-        new = [e for e in wordnet_entries(specifier, lexicon) if not lexicon.get(e.dictionary_form)]
-        self._use(lexicon.updated(new, are_own=False))
+        self._use(self.lexicon.completed(wordnet_entries(specifier, self.lexicon)))
 
     def set_annotations(self, docs: Iterable[Doc], scores: Sequence[Candidates]) -> None:
         idioms = []

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..expression import THRESHOLD, was_found
 from ..files import replacing
+from ..models.calibration import calibration_error
 from ..pipeline.boundary import MWEBoundary
 from ..pipeline.idiom_svm import IdiomSVM
 from . import openmwe
@@ -51,9 +52,7 @@ def build_japanese(corpus: Path, parsed: Path, output: Path) -> str:
 
 
 def _scores(probabilities: np.ndarray, gold: np.ndarray) -> list[str]:
-    """The second is the mean gap between probability and outcome, in ten bins."""
     is_scored = ~np.isnan(probabilities)
     probabilities, gold = probabilities[is_scored], gold[is_scored]
-    gaps = np.bincount(np.minimum(10 * probabilities, 9).astype(int), probabilities - gold)
     accuracy = np.mean((probabilities >= THRESHOLD) == gold)
-    return [f"{100 * accuracy:.1f}", f"{np.abs(gaps).sum() / len(gold):.3f}"]
+    return [f"{100 * accuracy:.1f}", f"{calibration_error(probabilities, gold):.3f}"]

@@ -1,7 +1,6 @@
 """Reading MAGPIE (Haagsma et al. 2020), as reformatted by Dankers et al. (2022)."""
 
 import re
-import tarfile
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -15,7 +14,7 @@ from ..corpora.gold import Covers, with_spans
 from ..errors import InputError
 from ..expression import make_span, store
 from ..features.words import set_token_array
-from ..files import UTF8, read_lines
+from ..files import UTF8, read_archive, read_lines
 from ..lexicon.grammar import grammar_of
 from ..spelling import fold
 
@@ -102,7 +101,4 @@ def _files(folder: Path) -> Iterator[tuple[str, str]]:
         for path in (folder / "inputs").glob("*.tsv"):
             yield f"inputs/{path.name}", "\n".join(read_lines(path))
         return
-    with tarfile.open(archive) as files:
-        for entry in files:
-            if file := files.extractfile(entry):
-                yield entry.name, file.read().decode(UTF8)
+    yield from ((name, data.decode(UTF8)) for name, data in read_archive(archive))

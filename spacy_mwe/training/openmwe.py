@@ -2,7 +2,6 @@
 
 import json
 import re
-import tarfile
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache, partial
@@ -15,7 +14,7 @@ from spacy.vocab import Vocab
 
 from ..errors import InputError, PipelineError
 from ..expression import SPANS_KEY, make_span, member_tokens, store
-from ..files import read_lines
+from ..files import read_archive, read_lines
 from ..lexicon.grammar import grammar_of
 from ..loading import load_model
 from ..pipeline.boundary import MWEBoundary
@@ -156,7 +155,4 @@ def _files(folder: Path) -> Iterator[tuple[str, bytes]]:
         paths = folder.glob("[CD]/[0-9]*")
         yield from ((str(p.relative_to(folder)), p.read_bytes()) for p in paths)
         return
-    with tarfile.open(archive) as files:
-        for entry in files:
-            if file := files.extractfile(entry):
-                yield entry.name, file.read()
+    yield from read_archive(archive)
